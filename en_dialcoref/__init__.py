@@ -1,0 +1,1 @@
+"""The trained pipeline, for `spacy.load("en_dialcoref")`."""

@@ -1,0 +1,39 @@
+"""Identity coreference, discourse deixis and bridging in dialogue, as spaCy components."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Turn
+from .errors import DialcorefError, DialcorefWarning, InputError
+
+if TYPE_CHECKING:
+    from .annotations import dialogue_doc, to_dialogue
+    from .formats import read
+
+# Imported on first use: spaCy brings torch with it, and reading or scoring a file needs neither.
+_LAZY = {
+    "dialogue_doc": "annotations",
+    "read": "formats",
+    "to_dialogue": "annotations",
+}
+
+__all__ = [
+    "Bridge",
+    "Deixis",
+    "DialcorefError",
+    "DialcorefWarning",
+    "Dialogue",
+    "Entity",
+    "InputError",
+    "Mention",
+    "Turn",
+    "dialogue_doc",
+    "read",
+    "to_dialogue",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_LAZY[name]}", __name__), name)
