@@ -1,0 +1,52 @@
+"""The `dialcoref` program. A command imports spaCy and torch only inside its body."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from ..errors import DialcorefError
+from .output import report, show_warnings
+
+# Each is the function of that name, in the module of that name.
+COMMANDS: list[str] = []
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _program() -> None:
+    """Find what the words in a conversation refer to."""
+
+
+for _name in COMMANDS:
+    app.command(_name)(getattr(import_module(f".{_name}", __name__), _name))
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command, and exit. A user's mistake gets one message and the status 1."""
+    try:
+        with warnings.catch_warnings():
+            show_warnings()
+            app(args=arguments, prog_name="dialcoref")
+    except BrokenPipeError:
+        # The reader has all it wants. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except DialcorefError as error:
+        report("error", str(error))
+        sys.exit(1)
+    except OSError as error:
+        report("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,56 @@
+"""Results go to standard output or a file; messages and progress go to standard error."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..errors import DialcorefWarning
+from ..files import replacing
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def write_output(chunks: Iterable[str], output: Path | None) -> None:
+    """Write text as UTF-8, as it comes. A file is replaced only once all of it is written."""
+    if output is None or str(output) == "-":
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        for chunk in chunks:
+            sys.stdout.write(chunk)
+            sys.stdout.flush()
+    else:
+        with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(chunks)
+
+
+def wants_colour(output: Path | None) -> bool:
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return (output is None or str(output) == "-") and sys.stdout.isatty() and not plain
+
+
+def report(kind: str, message: str) -> None:
+    # Messages quote the input, which must not get to drive the terminal.
+    safe = _CONTROL.sub(lambda match: repr(match.group())[1:-1], message)
+    print(f"{kind}: {safe}", file=sys.stderr)
+
+
+def show_warnings() -> None:
+    """Print each of our warnings as one line, and leave other libraries' as they are."""
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
+        if issubclass(category, DialcorefWarning):
+            report("warning", str(message))
+        else:
+            show_other(message, category, *rest, **named)
+
+    warnings.showwarning = show
+    # Python's default remembers every warning shown, and so grows with the input.
+    warnings.filterwarnings("always", category=DialcorefWarning, append=True)

@@ -1,0 +1,1 @@
+"""Transcripts and corpora in, corpora and JSON out."""
