@@ -1,0 +1,133 @@
+"""From a conversation to a Doc, and from a Doc back to a Dialogue."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..dialogue import Dialogue, Turn, opening_order
+from ..errors import DialcorefError
+from ..formats.chat import turns_from_messages
+from . import keys, store
+from .layout import Layout, layout_of
+from .turns import set_turns, word_offsets
+
+Conversation = (
+    Dialogue | Iterable[Turn | tuple[str | None, str | Sequence[str]]] | Iterable[Mapping[str, Any]]
+)
+
+
+def dialogue_doc(nlp: Language, conversation: Conversation) -> Doc:
+    """Make a Doc, ready for `nlp`, from (speaker, text) pairs, chat messages or a Dialogue.
+
+    A pair's text may be a list of tokens. Given tokens and sentences are kept; annotations are not.
+    """
+    dialogue = as_dialogue(conversation)
+    # With given tokens, a line break between turns would be a token too, and shift their indices.
+    has_tokens = any(turn.tokens is not None for turn in dialogue.turns)
+    text = (" " if has_tokens else "\n").join(turn.text for turn in dialogue.turns)
+    offsets = list(accumulate((len(turn.text) + 1 for turn in dialogue.turns), initial=0))[:-1]
+    if has_tokens:
+        tokens = [
+            (offset + start, offset + end)
+            for turn, offset in zip(dialogue.turns, offsets, strict=True)
+            for start, end in (_tokenise(nlp, turn.text) if turn.tokens is None else turn.tokens)
+        ]
+        doc = _doc_from_tokens(nlp, text, tokens)
+    else:
+        doc = nlp.tokenizer(text)
+    set_turns(doc, dialogue, offsets)
+    return doc
+
+
+def annotated_doc(nlp: Language, dialogue: Dialogue) -> Doc:
+    """Make a Doc that holds a Dialogue's annotations too, for training or for storage."""
+    doc = dialogue_doc(nlp, dialogue)
+    referring = [entity for entity in dialogue.entities if entity.referring]
+    non_referring = [entity for entity in dialogue.entities if not entity.referring]
+    layers = dialogue.layers
+    if referring or layers & {"mentions", "identity"}:
+        store.write_spans(doc, keys.MENTIONS, (m for entity in referring for m in entity.mentions))
+    if "identity" in layers or any(len(entity.mentions) > 1 for entity in referring):
+        store.write_entities(doc, referring)
+    if non_referring or "non_referring" in layers:
+        store.write_non_referring(doc, non_referring)
+    if dialogue.deixis_chains or "deixis" in layers:
+        store.write_deixis(doc, dialogue.deixis_chains, predicted=False)
+    if dialogue.bridges or "bridging" in layers:
+        store.write_bridges(doc, dialogue.bridges, predicted=False)
+    return doc
+
+
+def to_dialogue(doc: Doc) -> Dialogue:
+    """Everything that is known about a Doc's conversation, as plain data."""
+    return read_dialogue(doc, layout_of(doc))
+
+
+def read_dialogue(doc: Doc, layout: Layout) -> Dialogue:
+    """A Doc's annotations on the tokens of a layout, which may be another Doc's of the same text."""
+    entities = [*store.read_entities(doc, layout), *store.read_non_referring(doc, layout)]
+    present = {
+        "mentions": keys.MENTIONS in doc.spans,
+        "identity": store.has_entities(doc),
+        "non_referring": keys.NON_REFERRING in doc.spans,
+        "deixis": keys.DEIXIS_ANAPHORS in doc.spans,
+        "bridging": keys.BRIDGING_ANAPHORS in doc.spans,
+    }
+    return replace(
+        layout.dialogue,
+        entities=tuple(sorted(entities, key=lambda entity: opening_order(entity.mentions[0]))),
+        deixis_chains=store.read_deixis(doc, layout),
+        bridges=store.read_bridges(doc, layout),
+        layers=frozenset(layer for layer, found in present.items() if found),
+    )
+
+
+def as_dialogue(conversation: Conversation) -> Dialogue:
+    if isinstance(conversation, Dialogue):
+        return conversation
+    if isinstance(conversation, str):
+        raise DialcorefError("Expected turns, not one string. Pass text straight to nlp().")
+    if isinstance(conversation, Mapping) and "messages" in conversation:
+        conversation = conversation["messages"]
+    items: list[Any] = list(conversation)
+    if items and all(isinstance(item, Mapping) for item in items):
+        return Dialogue("dialogue", turns_from_messages(items))
+    return Dialogue("dialogue", tuple(_as_turn(item, n) for n, item in enumerate(items, 1)))
+
+
+def _as_turn(item: Any, number: int) -> Turn:
+    if isinstance(item, Turn):
+        return item
+    if isinstance(item, tuple | list) and len(item) == 2:
+        speaker, text = None if item[0] is None else str(item[0]), item[1]
+        if isinstance(text, str):
+            return Turn(speaker, text)
+        if isinstance(text, tuple | list) and all(isinstance(w, str) and w.strip() for w in text):
+            starts = accumulate((len(word) + 1 for word in text), initial=0)
+            tokens = tuple((start, start + len(w)) for start, w in zip(starts, text, strict=False))
+            return Turn(speaker, " ".join(text), tokens=tokens)
+    raise DialcorefError(f"Turn {number} is not a (speaker, text) pair: {item!r:.80}")
+
+
+def _tokenise(nlp: Language, text: str) -> Iterable[tuple[int, int]]:
+    return zip(*word_offsets(nlp.tokenizer(text))[1:], strict=True)
+
+
+def _doc_from_tokens(nlp: Language, text: str, tokens: list[tuple[int, int]]) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    position = 0
+    for start, end in [*tokens, (len(text), len(text))]:
+        if words and position < start and text[position] == " ":
+            spaces[-1] = True
+            position += 1
+        for word in (text[position:start], text[start:end]):
+            if word:
+                words.append(word)
+                spaces.append(False)
+        position = end
+    return Doc(nlp.vocab, words=words, spaces=spaces)

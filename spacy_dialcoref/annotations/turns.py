@@ -1,0 +1,91 @@
+"""Turns and sentences on a Doc."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy
+from spacy.attrs import IDX, IS_SPACE, LENGTH, SENT_START
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..dialogue import Dialogue, Turn
+from ..errors import DialcorefError
+from ..formats.labels import find_turns
+from .keys import FORMAT_VERSION, TURNS
+from .sentences import find_sentences
+
+
+def ensure_turns(doc: Doc, speakers: Collection[str] | None = None) -> dict[str, Any]:
+    """Return what is stored about a Doc's turns, finding them first if nothing is.
+
+    Spans that the user put in `doc.spans["turns"]` are kept; otherwise `Name:` labels are read.
+    """
+    group = doc.spans.get(TURNS)
+    if group is None or "version" not in group.attrs:
+        text = doc.text
+        if group:
+            given = sorted(group, key=lambda span: span.start_char)
+            found = [(span.label_ or None, span.start_char, span.end_char) for span in given]
+        else:
+            found = find_turns(text, speakers)
+        turns = tuple(Turn(speaker, text[start:end]) for speaker, start, end in found)
+        set_turns(doc, Dialogue("dialogue", turns), [start for _, start, _ in found])
+    stored = doc.spans[TURNS].attrs
+    if stored["version"] > FORMAT_VERSION:
+        raise DialcorefError(
+            f"This Doc is in format {stored['version']}, and this release of dialcoref reads up "
+            f"to {FORMAT_VERSION}. Upgrade en-dialcoref."
+        )
+    return stored
+
+
+def set_turns(doc: Doc, dialogue: Dialogue, offsets: Sequence[int]) -> None:
+    """Record a dialogue's turns, whose texts start at these offsets of the Doc, and sentences."""
+    tokens, starts, ends = word_offsets(doc)
+    spans, records = [], []
+    sentence_starts = numpy.full(len(doc), -1, dtype="int64")
+    next_token = 0
+    for turn, offset in zip(dialogue.turns, offsets, strict=True):
+        first, last = words_within(starts, ends, offset, offset + len(turn.text))
+        if first < last:
+            words = [(starts[i] - offset, ends[i] - offset) for i in range(first, last)]
+            given = [sentence.start for sentence in turn.sentences]
+            for start in (given or list(find_sentences(turn.text, words)))[1:]:
+                sentence_starts[tokens[first + start]] = 1
+            # A speaker's label goes with the sentence that it introduces.
+            while doc[next_token].is_space:
+                next_token += 1
+            sentence_starts[next_token if spans else 0] = 1
+            extent = tokens[first], tokens[last - 1] + 1
+            next_token = extent[1]
+        else:
+            extent = next_token, next_token
+        spans.append(Span(doc, *extent, label=turn.speaker or ""))
+        records.append(
+            {
+                "speaker": turn.speaker,
+                "characters": [offset, offset + len(turn.text)],
+                "times": [turn.start, turn.end],
+                "id": turn.id,
+                "sentence_ids": [sentence.id for sentence in turn.sentences],
+            }
+        )
+    if len(doc) > 1 and not doc.has_annotation("SENT_START"):
+        sentence_starts[0] = 1
+        doc.from_array([SENT_START], sentence_starts.astype("uint64"))
+    stored = {"version": FORMAT_VERSION, "id": dialogue.id, "scheme": dialogue.scheme}
+    doc.spans[TURNS] = SpanGroup(doc, name=TURNS, spans=spans, attrs={**stored, "turns": records})
+
+
+def word_offsets(doc: Doc) -> tuple[list[int], list[int], list[int]]:
+    """The index, first character and end of each token that is not white space."""
+    columns = doc.to_array([IS_SPACE, IDX, LENGTH]).astype("int64").reshape(-1, 3)
+    tokens = numpy.flatnonzero(columns[:, 0] == 0)
+    starts = columns[tokens, 1]
+    return tokens.tolist(), starts.tolist(), (starts + columns[tokens, 2]).tolist()
+
+
+def words_within(starts: list[int], ends: list[int], start: int, end: int) -> tuple[int, int]:
+    """The half-open range of the words that lie wholly between two character offsets."""
+    first = bisect_left(starts, start)
+    return first, max(first, bisect_right(ends, end))
