@@ -84,7 +84,7 @@ def _bridge_ends(dialogue: Dialogue) -> list[Entity]:
 
 def _cross(one: Mention, other: Mention) -> bool:
     first, second = (one, other) if one.start < other.start else (other, one)
-    return first.start < second.start < first.end < second.end
+    return first.start < second.start < first.end - 1 < second.end - 1
 
 
 def _markables(dialogue: Dialogue, entities: Sequence[Entity]) -> list[_Markable]:
@@ -132,7 +132,8 @@ def _without_crossing(dialogue: Dialogue, markables: list[_Markable]) -> list[_M
         if not 0 <= start < end <= dialogue.turn_starts[-1]:
             cause = f"tokens {start} to {end} are not a range of its tokens"
             raise DialcorefError(f"Conversation {dialogue.id!r}: {cause}")
-        while open_ends and open_ends[-1] <= start:
+        # Closings come first in a cell, so a span may start on the last token of another.
+        while open_ends and open_ends[-1] - 1 <= start:
             open_ends.pop()
         if open_ends and open_ends[-1] < end:
             dropped.add(markable)
