@@ -1,4 +1,4 @@
-"""The best one-to-one assignment of rows to columns, given the pairs with a positive weight."""
+"""The best one-to-one assignment of rows to columns, given the weights of the pairs that matter."""
 
 from __future__ import annotations
 
@@ -36,8 +36,8 @@ def assign(weights: Weights, rows: Sequence[int], columns: Sequence[int]) -> lis
     for index, row in enumerate(rows):
         for column, weight in weights.get(row, {}).items():
             costs[index, place[column]] = -weight
-    chosen = zip(*linear_sum_assignment(costs), strict=True)
-    return [(rows[row], columns[column]) for row, column in chosen if costs[row, column]]
+    chosen = ((rows[i], columns[j]) for i, j in zip(*linear_sum_assignment(costs), strict=True))
+    return [(row, column) for row, column in chosen if column in weights.get(row, ())]
 
 
 def _uncontested(weights: Weights, rows: Sequence[int]) -> list[tuple[int, int]] | None:
@@ -46,7 +46,7 @@ def _uncontested(weights: Weights, rows: Sequence[int]) -> list[tuple[int, int]]
     for row in filter(weights.get, rows):
         best = max(weights[row].values())
         column, *ties = (column for column, weight in weights[row].items() if weight == best)
-        if ties or taken.setdefault(column, row) != row:
+        if ties or not best or taken.setdefault(column, row) != row:
             return None
     return [(row, column) for column, row in taken.items()]
 

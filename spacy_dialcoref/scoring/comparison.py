@@ -89,7 +89,8 @@ class Comparison:
         counts = {pair: metric(members, {}) for pair, members in self._overlapping_sets.items()}
         weights: Weights = {}
         for (row, column), count in counts.items():
-            if count.f1:
+            # A repeated span can give precision without recall, which counts although F1 is 0.
+            if count.recalled or count.correct:
                 weights.setdefault(row, {})[column] = count.f1
         pairs = assign(weights, list(self.key.sets), list(self.response.sets))
         return {row: Partner(column, counts[row, column]) for row, column in pairs}

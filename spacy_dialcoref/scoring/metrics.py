@@ -20,8 +20,8 @@ Aligned = dict[int, tuple[int, float]]
 
 def _both_ways(recall: Callable[[Comparison, Aligned], tuple[float, float]]) -> Metric:
     def metric(comparison: Comparison, partners: Partners) -> Counts:
-        forward = {key: (other, counts.recall) for key, (other, counts) in partners.items()}
-        backward = {other: (key, counts.precision) for key, (other, counts) in partners.items()}
+        forward = {key: (other, c.recall) for key, (other, c) in partners.items() if c.recall}
+        backward = {other: (key, c.precision) for key, (other, c) in partners.items() if c.correct}
         return Counts(*recall(comparison, forward), *recall(comparison.swapped, backward))
 
     return metric
@@ -123,7 +123,7 @@ def blanc_non_links(comparison: Comparison, partners: Partners) -> Counts:
 
 
 def _weighted_by_f1(partners: Partners) -> Aligned:
-    return {key: (other, counts.f1) for key, (other, counts) in partners.items()}
+    return {key: (other, counts.f1) for key, (other, counts) in partners.items() if counts.f1}
 
 
 def _overlaps(comparison: Comparison, partners: Partners) -> Weights:
