@@ -1,0 +1,151 @@
+"""Put a verified copy of every asset that project.yml lists into a folder.
+
+`spacy project assets` reads the same list, but keeps a file whose checksum is wrong, exits with 0
+when a download fails, and cannot use a local copy.
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+from urllib.request import urlopen
+
+import srsly
+from weasel.util import substitute_project_variables
+
+from spacy_dialcoref.errors import DialcorefError, InputError
+from spacy_dialcoref.files import replacing
+
+TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Asset:
+    """name: the path below the assets folder, which is also the path below a local source."""
+
+    name: str
+    url: str | None
+    sha256: str | None
+    git_blob: str | None
+    optional: bool
+    on_request: bool
+
+    def matches(self, content: bytes) -> bool:
+        if self.sha256:
+            return hashlib.sha256(content).hexdigest() == self.sha256
+        return hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest() == self.git_blob
+
+
+def read_manifest(path: Path) -> Iterator[Asset]:
+    try:
+        entries = substitute_project_variables(srsly.read_yaml(path))["assets"]
+    except (ValueError, KeyError, AttributeError) as error:
+        raise InputError(f"cannot read a list of assets: {error}", path) from None
+    for entry in entries:
+        parts = PurePosixPath(entry.get("dest", "")).parts
+        if len(parts) < 2 or parts[0] != "assets" or ".." in parts:
+            raise InputError(f"the dest {entry.get('dest')!r} is not inside assets/", path)
+        if not entry.get("sha256") and not entry.get("git_blob"):
+            raise InputError(f"{entry['dest']} has neither a sha256 nor a git_blob", path)
+        yield Asset(
+            "/".join(parts[1:]),
+            entry.get("url"),
+            entry.get("sha256"),
+            entry.get("git_blob"),
+            optional=entry.get("extra", False),
+            on_request=entry.get("on_request", False),
+        )
+
+
+def fetch(asset: Asset, folder: Path, source: Path | None, *, offline: bool) -> str:
+    """Get one file and say how; or raise, saying why each way failed."""
+    target = folder / asset.name
+    causes = []
+    if target.is_file():
+        if asset.matches(target.read_bytes()):
+            return "already here"
+        # Out of the later steps' way, but kept: someone may have edited it on purpose.
+        rejected = target.replace(target.with_name(f"{target.name}.rejected"))
+        print(f"{target} has the wrong checksum: moved to {rejected}", file=sys.stderr)
+    if source is not None:
+        local = source / asset.name
+        if local.is_file() and _keep(asset, local.read_bytes(), target):
+            return "copied"
+        causes.append(f"{local} has the wrong checksum" if local.is_file() else f"not in {source}")
+    if offline or not asset.url:
+        raise DialcorefError("; ".join([*causes, "downloading is off" if offline else "no URL"]))
+    try:
+        with urlopen(asset.url, timeout=TIMEOUT_SECONDS) as response:
+            content = response.read()
+    except (OSError, HTTPException) as error:
+        raise DialcorefError("; ".join([*causes, f"{asset.url}: {error}"])) from None
+    if not _keep(asset, content, target):
+        raise DialcorefError("; ".join([*causes, f"{asset.url} has the wrong checksum"]))
+    return "downloaded"
+
+
+def _keep(asset: Asset, content: bytes, target: Path) -> bool:
+    if not asset.matches(content):
+        return False
+    with replacing(target) as draft:
+        draft.write_bytes(content)
+    return True
+
+
+def fetch_all(options: argparse.Namespace) -> None:
+    counts: Counter[str] = Counter()
+    for asset in list(read_manifest(options.manifest)):
+        if asset.on_request and not options.ami_train:
+            print(f"{asset.name}: not asked for")
+            continue
+        try:
+            outcome = fetch(asset, options.folder, options.source, offline=options.offline)
+        except DialcorefError as error:
+            if asset.optional and not asset.on_request:
+                print(f"{asset.name}: optional, and left out ({error})")
+                continue
+            raise DialcorefError(
+                f"Cannot get {asset.name}: {error}. "
+                "DIALCOREF_DATA can name a folder that holds a copy."
+            ) from None
+        counts[outcome] += 1
+        if asset.optional or outcome == "downloaded":
+            print(f"{asset.name}: {outcome}", flush=True)
+    summary = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+    print(f"Verified {counts.total()} file(s) in {options.folder}: {summary or 'none'}")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where the files go")
+    parser.add_argument("--manifest", type=Path, default=Path("project.yml"))
+    parser.add_argument(
+        "--source",
+        type=Path,
+        default=os.environ.get("DIALCOREF_DATA") or None,
+        help="a folder of local copies, used before any download (default: DIALCOREF_DATA)",
+    )
+    parser.add_argument(
+        "--offline",
+        action="store_true",
+        default=os.environ.get("DIALCOREF_OFFLINE", "") not in ("", "0"),
+        help="never download (default: DIALCOREF_OFFLINE)",
+    )
+    parser.add_argument(
+        "--ami-train", type=int, choices=(0, 1), default=0, help="also get AMI's training file"
+    )
+    try:
+        fetch_all(parser.parse_args(arguments))
+    except (DialcorefError, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
