@@ -14,7 +14,10 @@ from ..errors import DialcorefError
 from .output import report, show_warnings
 
 # Each is the function of that name, in the module of that name.
-COMMANDS: list[str] = []
+COMMANDS = [
+    "resolve",
+    "convert",
+]
 
 app = typer.Typer(
     add_completion=False,

@@ -9,6 +9,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..dialogue import Dialogue
+from ..formats import FORMATS, read
+from .docbin import read_docbin
 
 DEFAULT_MODEL = "en_dialcoref"
 
@@ -23,7 +25,9 @@ GpuId = Annotated[int, Option("--gpu-id", metavar="N", help="The GPU to use; -1 
 Format = Annotated[
     str | None,
     Option(
-        "--format", metavar="NAME", help="The input's format. By default, told from its content."
+        "--format",
+        metavar="NAME",
+        help=f"The input's format: {', '.join(FORMATS)} or spacy. By default, told from content.",
     ),
 ]
 Speakers = Annotated[
@@ -58,8 +62,6 @@ def read_inputs(
     encoding: str | None = None,
 ) -> Iterator[Dialogue]:
     """Stream the conversations of every file, in order."""
-    from ..formats import read
-
     names = [
         name.strip()
         for value in speakers or ()
@@ -67,7 +69,15 @@ def read_inputs(
         if name.strip()
     ]
     roles = dict(column.partition("=")[::2] for column in columns or ())
+    files = list(files)
     for file in files:
-        yield from read(
-            file, format=format, speakers=names or None, columns=roles, encoding=encoding
-        )
+        # A mistyped last name should not wait for hours of work on the others.
+        if str(file) != "-":
+            file.stat()
+    for file in files:
+        if format == "spacy" or (format is None and file.suffix == ".spacy"):
+            yield from read_docbin(file)
+        else:
+            yield from read(
+                file, format=format, speakers=names or None, columns=roles, encoding=encoding
+            )

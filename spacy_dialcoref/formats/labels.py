@@ -23,14 +23,14 @@ _LABEL = re.compile(
     """,
     re.VERBOSE,
 )
-_NAME = re.compile(r"(?:[\w@+#]|[^\x00-\x7f“”‘«»])[^?!;=<>{}\"“”*`\\]*")
+_NAME = re.compile(r"(?:[@+#]?\w|[^\x00-\x7f“”‘«»])[^?!;=<>{}\"“”*`\\]*")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])$")
 _PARTICLES = re.compile(r"al|bin|d[aeiou]|de[lnr]|dos|el|l[ae]|of|te[nr]|v[ao]n|[dl]['’].+")
 # What people write before a colon inside a turn, or above a transcript.
 _HEADING = re.compile(
     r"""(?:action\ item|actually|address|agenda|also|answer|attendee|btw|caution|conclusion|date
     |duration|e\.g\.|edit|e-?mail|error|example|file|finally|first|fyi|hint|https?|i\.e\.|idea
-    |important|item|link|location|look|mailto|n\.?b\.?|next\ step|note|ok|okay|option|output
+    |important|item|link|location|look|mailto|meeting|n\.?b\.?|next\ step|note|ok|okay|option|output
     |p\.?s\.?|participant|phone|(?:new\ )?plan|price|problem|question|re|reason|remember|reminder
     |result|second|see|so|solution|source|status|step|subject|summary|third|time|tip|title|to-?do
     |topic|total|transcript|update|url|warning|well)s?(?:\ \w|\ \d+)?""",
@@ -132,20 +132,23 @@ def _likely_speakers(labels: Sequence[Label]) -> set[str]:
     # `Mara:Hello` is a label where that is the habit; elsewhere it is `key:value`.
     names = {name for name in counts if name in spaced or (not spaced and len(counts) > 1)}
     certain = {name for name in names if looks_like_name(name)}
-    doubtful = {name for name in names - certain if _is_phrase(name)}
+    doubtful = {name for name in names - certain if is_phrase(name) and could_be_name(name)}
     likely = {name for name in doubtful if counts[name] > 1 or name in timed}
     if len(certain) + len(doubtful) > 1:
         # Someone has to open the conversation, and a lone speaker needs someone to talk to.
-        likely |= doubtful & {labels[0].name}
-        if len(certain | likely) < 2:
-            likely |= {name for name in doubtful if name.islower() == labels[0].name.islower()}
+        opener = labels[0].name
+        if opener.islower() or len(certain | likely) < 2:
+            likely |= doubtful & {opener}
+        if opener.islower() and len(certain | likely) < 2:
+            likely |= {name for name in doubtful if name.islower()}
     if {"question", "answer"} <= {name.lower() for name in names} and not certain:
         likely |= {name for name in names if name.lower() in ("question", "answer")}
     return certain | likely
 
 
-def _is_phrase(name: str) -> bool:
-    return could_be_name(name) and len(name.split()) <= 3 and not _CLAUSE_WORD.search(name)
+def is_phrase(name: str) -> bool:
+    """Whether this is a few words with no clause in them, like `sales rep` or `New plan`."""
+    return bool(_NAME.fullmatch(name)) and len(name.split()) <= 3 and not _CLAUSE_WORD.search(name)
 
 
 def _trim(text: str, start: int, end: int) -> tuple[int, int]:

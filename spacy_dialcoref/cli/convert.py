@@ -1,0 +1,55 @@
+"""`dialcoref convert`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import Enum
+from typing import Annotated
+
+from typer import Option
+
+from ..dialogue import Dialogue
+from ..formats import FORMATS
+from .docbin import write_docbin
+from .options import Columns, Encoding, Files, Format, Output, Speakers, read_inputs
+from .output import write_output
+
+
+class Target(str, Enum):
+    spacy = "spacy"
+    conllua = "conllua"
+    corefud = "corefud"
+    json = "json"
+
+
+def convert(
+    files: Files,
+    to: Annotated[Target, Option("--to", help="The format to write.")],
+    output: Output = None,
+    format: Format = None,
+    speakers: Speakers = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Convert between formats, with no model. Annotations are kept."""
+    dialogues = read_inputs(files, format, speakers, columns, encoding)
+    if to is Target.spacy:
+        write_docbin(dialogues, output)
+    elif write := FORMATS[to.value].write:
+        write_output(write(dialogues if to is Target.json else _tokenised(dialogues)), output)
+
+
+def _tokenised(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+    nlp = None
+    for dialogue in dialogues:
+        if dialogue.is_tokenised:
+            yield dialogue
+            continue
+        # Imported only now: from one corpus format to another needs no spaCy.
+        import spacy
+
+        from ..annotations import dialogue_doc, to_dialogue
+
+        nlp = nlp or spacy.blank("en")
+        yield replace(dialogue, turns=to_dialogue(dialogue_doc(nlp, dialogue)).turns)

@@ -1,0 +1,113 @@
+"""The values in a JSON or JSON Lines file, with the lines that they start on."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from .source import Source
+
+_DECODER = json.JSONDecoder()
+_SPACE = re.compile(r"\s*")
+_ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
+
+
+class Value(NamedTuple):
+    """alone: whether this is all that the file holds."""
+
+    data: Any
+    line: int
+    alone: bool
+
+
+def json_values(lines: Iterable[str], source: Source) -> Iterator[Value]:
+    """JSON Lines is streamed. Anything else is read whole."""
+    lines = iter(lines)
+    head: list[str] = []
+    written: list[str] = []
+    for line in lines:
+        if line.strip():
+            written.append(line)
+        head.append(line)
+        if len(written) == 3:
+            break
+    if _is_line_by_line(written):
+        for number, line in enumerate(chain(head, lines), 1):
+            try:
+                values = list(_parse(line, number, source, alone=len(written) == 1))
+            except InputError as error:
+                source.skip(error)
+            else:
+                yield from values
+    else:
+        yield from _parse("".join(source.whole(chain(head, lines))), 1, source, alone=True)
+
+
+def _is_line_by_line(first_lines: list[str]) -> bool:
+    if len(first_lines) < 2 or _is_value(first_lines[0]):
+        return True
+    # A first line that is broken, rather than the start of a longer value. In a longer one, two
+    # whole values cannot follow each other with no comma.
+    return len(first_lines) == 3 and all(map(_is_value, first_lines[1:]))
+
+
+def _is_value(line: str) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _parse(text: str, line: int, source: Source, *, alone: bool) -> Iterator[Value]:
+    text, first_line = _mend_surrogates(text.rstrip(), line, source), line
+    start = end = 0
+    while end < len(text):
+        previous, start = start, _skip_space(text, end)
+        line += text.count("\n", previous, start)
+        try:
+            data, end = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            cause = "it ends too early" if error.pos >= len(text) else error.msg.removesuffix(" at")
+            message = f"this is not valid JSON: {cause} (column {error.colno})"
+            raise source.error(message, first_line + error.lineno - 1) from None
+        except ValueError:
+            raise source.error("this JSON has a number with thousands of digits", line) from None
+        except RecursionError:
+            source.limits.check("nesting", 900, "this JSON", source.name, line)
+            raise source.error("this JSON is nested more deeply than Python reads", line) from None
+        if text.count("[", start, end) + text.count("{", start, end) > source.limits.nesting:
+            source.limits.check("nesting", _depth(data), "this JSON", source.name, line)
+        alone = alone and end == len(text)
+        yield Value(data, line, alone)
+
+
+def _skip_space(text: str, start: int) -> int:
+    match = _SPACE.match(text, start)
+    return match.end() if match else start
+
+
+def _depth(data: Any) -> int:
+    depth, level = 0, [data]
+    while level := [item for item in level if isinstance(item, list | dict)]:
+        depth += 1
+        level = [child for item in level for child in _children(item)]
+    return depth
+
+
+def _children(item: list[Any] | dict[str, Any]) -> Iterable[Any]:
+    return item.values() if isinstance(item, dict) else item
+
+
+def _mend_surrogates(text: str, line: int, source: Source) -> str:
+    """JavaScript cuts emoji in two, and half of one can be neither tokenised nor saved."""
+    if "\\ud" not in text and "\\uD" not in text:
+        return text
+    mended = _ESCAPES.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], text)
+    if mended != text:
+        source.warn("replaced half of a character with \ufffd", line, once="surrogate")
+    return mended

@@ -1,0 +1,84 @@
+"""From character offsets to tokens, such that every span starts and ends with a token."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from ...dialogue import Mention, Turn
+from ...errors import InputError
+from ..source import quote
+from .fields import Fields
+
+# Close to spaCy's English tokens, which the models know, without importing spaCy.
+_TOKEN = re.compile(
+    r"https?://\S*[\w/]|\d+(?:[.,:]\d+)+|\w+?(?=n['’]t\b)|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b"
+    r"|[\w\u0300-\u036f]+|\.{2,}|-{2,}|\S",
+    re.IGNORECASE,
+)
+
+Position = tuple[int, int]
+
+
+class SpanIndex:
+    """Tokenises turns around the given spans, and then finds each span's tokens."""
+
+    def __init__(self, turns: Sequence[Turn], spans: Iterable[Fields]) -> None:
+        self._texts = [turn.text for turn in turns]
+        cuts: list[set[int]] = [{0, len(text)} for text in self._texts]
+        for span in spans:
+            for part in (span, *span.children("earlier_parts")):
+                for turn, offset in self._ends(part):
+                    cuts[turn].add(offset)
+        self._tokens = [_tokenise(*pair) for pair in zip(self._texts, cuts, strict=True)]
+        self._firsts = list(accumulate(map(len, self._tokens), initial=0))
+        self.turns = tuple(
+            replace(turn, tokens=tokens) for turn, tokens in zip(turns, self._tokens, strict=True)
+        )
+
+    def mention(self, span: Fields) -> Mention:
+        parts = tuple(map(self._range, span.children("earlier_parts")))
+        return Mention(*self._range(span), score=span.get("score", float), earlier_parts=parts)
+
+    def _range(self, span: Fields) -> tuple[int, int]:
+        start, end = (
+            self._firsts[turn] + bisect_left(self._tokens[turn], (offset,))
+            for turn, offset in self._ends(span)
+        )
+        return start, end
+
+    def _ends(self, span: Fields) -> tuple[Position, Position]:
+        turn, start = self._position(span, "start")
+        _, end = self._position(span, "end")
+        found, claimed = self._texts[turn][start:end], span.get("text", str)
+        if not found.strip():
+            raise InputError(f"{span.path} covers no text")
+        if claimed is not None and claimed != found:
+            raise InputError(
+                f"{span.path} has the text {quote(claimed)}, but its offsets give {quote(found)}"
+            )
+        if span.data.get("continues_to") is None:
+            return (turn, start), (turn, end)
+        last = self._position(span.child("continues_to"), "end")
+        if last[0] <= turn:
+            raise InputError(f"{span.path}.continues_to must be in a later turn")
+        return (turn, start), last
+
+    def _position(self, span: Fields, key: str) -> Position:
+        turn, offset = span.require("turn", int), span.require(key, int)
+        if not 0 <= turn < len(self._texts):
+            raise InputError(f"{span.path}: there is no turn {turn} (the first is 0)")
+        if not 0 <= offset <= len(self._texts[turn]):
+            raise InputError(f"{span.path}.{key} is outside the text of turn {turn}")
+        return turn, offset
+
+
+def _tokenise(text: str, cuts: set[int]) -> tuple[tuple[int, int], ...]:
+    return tuple(
+        match.span()
+        for start, end in pairwise(sorted(cuts))
+        for match in _TOKEN.finditer(text, start, end)
+    )

@@ -1,0 +1,90 @@
+"""Writing our own JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...dialogue import Dialogue, Entity, Mention, Turn
+
+VERSION = 1
+
+# JSON allows these raw, but they drive terminals, end lines for some readers, or are not UTF-8.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def write_json(dialogues: Iterable[Dialogue]) -> Iterator[str]:
+    return (json_line(to_json(dialogue)) for dialogue in dialogues)
+
+
+def json_line(data: Any) -> str:
+    line = json.dumps(data, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match.group()):04x}", line) + "\n"
+
+
+def to_json(dialogue: Dialogue) -> dict[str, Any]:
+    return {
+        "id": dialogue.id,
+        "turns": [_turn(turn) for turn in dialogue.turns],
+        "entities": [_entity(dialogue, entity) for entity in dialogue.entities if entity.referring],
+        "non_referring": [
+            {**_span(dialogue, mention), "score": mention.score, "id": entity.id}
+            for entity in dialogue.entities
+            if not entity.referring
+            for mention in entity.mentions
+        ],
+        "deixis": [
+            {
+                "anaphor": _span(dialogue, link.anaphor),
+                "antecedents": [_span(dialogue, mention) for mention in link.antecedents],
+                "score": link.score,
+            }
+            for link in dialogue.deixis
+        ],
+        "bridging": [
+            {
+                "anaphor": _span(dialogue, link.anaphor),
+                "anchor": _span(dialogue, link.anchor),
+                "relation": link.relation,
+                "score": link.score,
+            }
+            for link in dialogue.bridges
+        ],
+        "layers": sorted(dialogue.layers),
+        **_known(scheme=dialogue.scheme),
+        "version": VERSION,
+    }
+
+
+def _turn(turn: Turn) -> dict[str, Any]:
+    known = _known(start=turn.start, end=turn.end, id=turn.id)
+    return {"speaker": turn.speaker, "text": turn.text, **known}
+
+
+def _entity(dialogue: Dialogue, entity: Entity) -> dict[str, Any]:
+    return {
+        "id": entity.id,
+        "name": entity.name,
+        "participant": entity.participant,
+        "mentions": [{**_span(dialogue, m), "score": m.score} for m in entity.mentions],
+        "members": list(entity.members),
+    }
+
+
+def _span(dialogue: Dialogue, mention: Mention) -> dict[str, Any]:
+    turn, start, end = dialogue.locate(mention)
+    text = dialogue.turns[turn].text[start:end]
+    span: dict[str, Any] = {"turn": turn, "start": start, "end": end, "text": text}
+    # Only corpora have mentions that run past their turn, or are in several parts.
+    if mention.end > dialogue.turn_starts[turn + 1]:
+        last = dialogue.locate(Mention(mention.end - 1, mention.end))
+        span["continues_to"] = {"turn": last.turn, "end": last.end}
+    if mention.earlier_parts:
+        span["earlier_parts"] = [_span(dialogue, Mention(*part)) for part in mention.earlier_parts]
+    return span
+
+
+def _known(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}

@@ -1,0 +1,118 @@
+"""From a path or a file object to conversations."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from ..dialogue import Dialogue
+from ..errors import DialcorefError, InputError
+from ..limits import Limits, check_dialogue
+from .columns import NAMES
+from .decoding import decode, split_lines
+from .detection import detect_format
+from .source import Source
+from .table import FORMATS
+from .word import ZIP_SIGNATURE, word_text
+
+_CHUNK = 1 << 16
+_HEAD_LINES = 100
+
+
+def read(
+    source: str | os.PathLike[str] | IO[bytes] | IO[str],
+    *,
+    format: str | None = None,
+    speakers: Collection[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    limits: Limits | None = None,
+    on_error: Callable[[InputError], None] | None = None,
+) -> Iterator[Dialogue]:
+    """Stream the conversations in a transcript or corpus: a path, "-" or an open file.
+
+    format, encoding: by default, told from the content.
+    speakers: the only names that count as labels in `Name: text` lines.
+    columns: the column or JSON key for each of "text", "speaker", "conversation", "start", "end"
+        and "id", where it does not have a usual name.
+    on_error: is given the error for a bad row, JSON line or over-long conversation, which is then
+        skipped. An error that leaves the rest of the file unreadable is still raised.
+    """
+    if format is not None and format.lower() not in FORMATS:
+        raise DialcorefError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
+    for role, column in (columns or {}).items():
+        if role not in NAMES or not column:
+            raise DialcorefError(
+                f"a column is chosen as ROLE=NAME, where ROLE is one of {', '.join(NAMES)}; "
+                f"not as {role}={column}"
+            )
+    if isinstance(speakers, str):
+        raise DialcorefError("speakers must be a list of names, not one string")
+    if isinstance(source, str) and "\n" in source:
+        raise DialcorefError("read() takes a path or a file; for text, pass io.StringIO(text)")
+    details = Source(
+        _name(source),
+        speakers=speakers,
+        columns={role: str(column) for role, column in (columns or {}).items()},
+        limits=limits or Limits(),
+        on_error=on_error,
+    )
+    return _read(source, details, format and format.lower(), encoding)
+
+
+def _read(file: Any, source: Source, name: str | None, encoding: str | None) -> Iterator[Dialogue]:
+    with ExitStack() as stack:
+        if source.name == "<stdin>" and not hasattr(file, "read"):
+            file = getattr(sys.stdin, "buffer", sys.stdin)
+        elif not hasattr(file, "read"):
+            file = stack.enter_context(Path(file).open("rb"))
+            source.size = os.fstat(file.fileno()).st_size
+        lines = split_lines(_text(file, source, encoding), source)
+        head = _head(lines)
+        name = name or detect_format(head, source)
+        for option in ("speakers", "columns"):
+            if getattr(source, option) and option != FORMATS[name].option:
+                source.warn(f"the {option} given do not apply to the format {name}")
+        for dialogue in FORMATS[name].read(chain(head, lines), source):
+            try:
+                check_dialogue(dialogue, source.name, source.limits)
+            except InputError as error:
+                source.skip(error)
+            else:
+                yield dialogue
+
+
+def _name(source: Any) -> str:
+    name = getattr(source, "name", None) if hasattr(source, "read") else os.fspath(source)
+    return "<stdin>" if name == "-" else name if isinstance(name, str) else "<input>"
+
+
+def _text(file: IO[Any], source: Source, encoding: str | None) -> Iterator[str]:
+    try:
+        first = file.read(_CHUNK)
+        chunks = chain([first], iter(lambda: file.read(_CHUNK), first[:0]))
+        if isinstance(first, str):
+            # Back to bytes, so that text gets the same checks.
+            yield from decode((c.encode(errors="surrogatepass") for c in chunks), source, "utf-8")
+        elif first.startswith(ZIP_SIGNATURE):
+            yield word_text(chunks, source)
+        else:
+            yield from decode(chunks, source, encoding)
+    except UnicodeDecodeError as error:
+        raise source.error(f"this is not {error.encoding}; open it in binary mode") from None
+
+
+def _head(lines: Iterator[str]) -> list[str]:
+    head, written, size = [], 0, 0
+    for line in lines:
+        head.append(line)
+        written += bool(line.strip())
+        size += len(line)
+        if written == _HEAD_LINES or size > 16 * _CHUNK:
+            break
+    return head

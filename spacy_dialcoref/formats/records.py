@@ -1,0 +1,118 @@
+"""A table's row, or a JSON object, that holds one utterance."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..dialogue import Turn
+from ..errors import InputError
+from .chat import is_message, turns_from_messages
+from .columns import find_columns, simplify
+from .source import Source, quote
+from .times import seconds
+
+# As seconds since 1970 this is the year 5138; as milliseconds, 1973.
+_LATEST_TIME = 1e11
+# A word takes under a second to say, which is hundreds of milliseconds.
+_LONGEST_WORD = 30
+
+
+class Utterance(NamedTuple):
+    """bare_times: whether the times were numbers with no unit."""
+
+    conversation: str | None
+    piece: Turn
+    bare_times: bool
+    line: int | None
+
+
+def read_record(record: Mapping[str, Any], source: Source, line: int | None) -> Utterance:
+    columns = find_columns(record, source.columns)
+    if "text" not in columns and not is_message(record):
+        raise source.error(
+            f"found no text among the keys {quote(', '.join(record))}; "
+            "name its key with --column text=NAME",
+            line,
+        )
+    keys = {
+        role: next((name for name in names if record[name] not in (None, "")), names[0])
+        for role, names in columns.items()
+        if role != "conversation"
+    }
+    values = {role: record[key] for role, key in keys.items()}
+    if isinstance(times := values.get("start"), list) and len(times) == 2:
+        values["start"], values["end"] = times
+    piece = Turn(
+        label(values.get("speaker")) or _speaker_of_words(record.get("words")),
+        _text(record, values.get("text"), source, line),
+        _time(values.get("start"), keys.get("start", ""), source, line),
+        _time(values.get("end"), keys.get("end", ""), source, line),
+        label(values.get("id")),
+    )
+    conversation = label(record[columns["conversation"][0]]) if "conversation" in columns else None
+    has_unit = ":" in str(values.get("end")) or keys.get("end", "").lower().endswith(("s", ")"))
+    return Utterance(conversation, piece, not has_unit, line)
+
+
+def in_seconds(utterances: Sequence[Utterance]) -> list[Turn]:
+    """The pieces of a conversation. AssemblyAI and Whisper's TSV give milliseconds, unmarked."""
+    pieces = [utterance.piece for utterance in utterances]
+    paces = sorted(
+        (piece.end - piece.start) / (piece.text.count(" ") + 1)
+        for _, piece, bare, _ in utterances
+        if bare and piece.start is not None and piece.end is not None and piece.start < 1e9
+    )
+    if not paces or paces[len(paces) // 2] < _LONGEST_WORD:
+        return pieces
+    return [
+        replace(piece, start=piece.start and piece.start / 1000, end=piece.end and piece.end / 1000)
+        for piece in pieces
+    ]
+
+
+def label(value: Any) -> str | None:
+    """A speaker or an id as a string. The number 0 is one; NaN, as pandas writes a gap, is not."""
+    if isinstance(value, dict):
+        value = value.get("name", value.get("id"))
+    if isinstance(value, float):
+        value = None if not math.isfinite(value) else int(value) if value.is_integer() else value
+    return " ".join(str(value).split()) or None if isinstance(value, str | int | float) else None
+
+
+def _speaker_of_words(words: Any) -> str | None:
+    if not isinstance(words, list):
+        return None
+    speakers = Counter(label(word.get("speaker")) for word in words if isinstance(word, dict))
+    return next((speaker for speaker, _ in speakers.most_common() if speaker), None)
+
+
+def _text(record: Mapping[str, Any], value: Any, source: Source, line: int | None) -> str:
+    if isinstance(value, float) and math.isnan(value):
+        value = None
+    if isinstance(value, int | float):
+        value = str(value)
+    role = next((record[key] for key in ("role", "Role", "ROLE", "from") if key in record), None)
+    try:
+        turns = turns_from_messages([{"role": role, "content": value}])
+    except InputError:
+        raise source.error("the text is neither a string nor a list of parts", line) from None
+    if isinstance(value, dict) and "text" not in value and "type" not in value:
+        raise source.error(f"found an object, {quote(value)}, where the text should be", line)
+    return turns[0].text if turns else ""
+
+
+def _time(value: Any, key: str, source: Source, line: int | None) -> float | None:
+    if value is None or value == "":
+        return None
+    time = seconds(value)
+    if time is None:
+        source.warn(
+            f"left out times that cannot be read, such as {quote(value)}", line, once="time"
+        )
+    elif abs(time) > _LATEST_TIME or simplify(key).endswith("ms"):
+        return time / 1000
+    return time

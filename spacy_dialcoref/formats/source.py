@@ -1,0 +1,61 @@
+"""What a reader knows about the file it reads, and the user's options for it."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from ..errors import DialcorefWarning, InputError
+from ..limits import Limits
+
+
+@dataclass
+class Source:
+    """size: in bytes, where it is known before reading."""
+
+    name: str
+    size: int = 0
+    speakers: Collection[str] | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    limits: Limits = field(default_factory=Limits)
+    on_error: Callable[[InputError], None] | None = None
+    _warned: set[str] = field(default_factory=set)
+
+    @property
+    def stem(self) -> str:
+        """The id of a conversation that has none of its own."""
+        return PurePath(self.name).stem.strip("<>").encode(errors="replace").decode()
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)
+
+    def skip(self, error: InputError) -> None:
+        """Go on past a bad conversation if the caller asked for that; otherwise raise."""
+        if self.on_error is None:
+            raise error
+        self.on_error(error)
+
+    def warn(self, message: str, line: int | None = None, *, once: str | None = None) -> None:
+        """once: a name for a kind of warning, of which only the first in a file is given."""
+        if once not in self._warned:
+            warnings.warn(str(self.error(message, line)), DialcorefWarning, stacklevel=2)
+        if once:
+            self._warned.add(once)
+
+    def whole(self, lines: Iterable[str]) -> list[str]:
+        """All the lines, for a format that cannot be streamed."""
+        self.limits.check("file_bytes", self.size, "the file", self.name)
+        kept, size = [], 0
+        for line in lines:
+            kept.append(line)
+            size += len(line)
+            self.limits.check("file_bytes", size, "the file", self.name)
+        return kept
+
+
+def quote(value: object) -> str:
+    """A short piece of the input, to show in a message."""
+    text = str(value).strip()
+    return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -1,0 +1,46 @@
+"""Every format, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from ..dialogue import Dialogue
+from .conll2012 import read_conll2012
+from .conllua import read_conllua, write_conllua
+from .corefud import read_corefud, write_corefud
+from .json_input import read_json
+from .native import write_json
+from .source import Source
+from .subtitles import read_subtitles
+from .tables import read_table
+from .text import read_text
+
+Reader = Callable[[Iterable[str], Source], Iterator[Dialogue]]
+Writer = Callable[[Iterable[Dialogue]], Iterator[str]]
+
+
+class Format(NamedTuple):
+    """option: which of `speakers` and `columns` the reader has a use for."""
+
+    read: Reader
+    write: Writer | None = None
+    option: str | None = None
+
+
+def _corpus(read: Callable[[Iterable[str], str], Iterator[Dialogue]]) -> Reader:
+    return lambda lines, source: read(lines, source.name)
+
+
+FORMATS = {
+    "text": Format(read_text, option="speakers"),
+    "vtt": Format(read_subtitles, option="speakers"),
+    "srt": Format(read_subtitles, option="speakers"),
+    "csv": Format(read_table, option="columns"),
+    "tsv": Format(read_table, option="columns"),
+    "json": Format(read_json, write_json, option="columns"),
+    "jsonl": Format(read_json, option="columns"),
+    "conllua": Format(_corpus(read_conllua), write_conllua),
+    "corefud": Format(_corpus(read_corefud), write_corefud),
+    "conll2012": Format(_corpus(read_conll2012)),
+}

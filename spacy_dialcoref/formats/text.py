@@ -1,0 +1,123 @@
+"""Text files: `Name: text` lines, chat logs, and the exports of Meet, Otter, Teams and Zoom."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..dialogue import Dialogue, Turn
+from .headings import count, find_headings
+from .labels import Label, find_labels, is_phrase, match_label
+from .pieces import join_pieces, warn_of_title
+from .source import Source, quote
+from .times import STAMP, seconds
+
+_FOOTER = re.compile(
+    r"[#*_ ]{0,9}(?:Transcribed by https://otter\.ai"
+    r"|(?:Transcription|Meeting) ended after \d.{0,20}"
+    r"|This editable transcript was computer generated .*|[^:]{1,80} stopped transcription)"
+)
+# The line with which Meet and Teams end what they put above the conversation.
+_END_OF_HEADER = re.compile(r"(?:.*\W)?Transcript\W{0,3}|[^:]{1,80} started transcription")
+_TIME_ALONE = re.compile(rf"[#* ]{{0,9}}[\[(]?({STAMP})[\])]?\**(?: \{{#[^{{}}]*\}})?")
+_TIME_FIRST = re.compile(
+    rf"\[({STAMP})(?: ?(?:-->|-) ?({STAMP}))?\]|(?=\d+[-/.]\d+[-/.])({STAMP})(?: -)?\s"
+)
+_MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+def read_text(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
+    stripped = _without_footer([line.strip() for line in source.whole(lines)])
+    if any(line.startswith("**") and match_label(line) for line in stripped):
+        stripped = [_MARKDOWN_ESCAPE.sub(r"\1", line) for line in stripped]
+    labels = _labels(stripped, source)
+    first = next((index for index, label in enumerate(labels) if label), None)
+    if first is not None and _is_header(stripped[:first], source):
+        stripped[:first] = [line * bool(_TIME_ALONE.fullmatch(line)) for line in stripped[:first]]
+    yield join_pieces(source.stem, _pieces(stripped, labels), source)
+
+
+def _without_footer(lines: list[str]) -> list[str]:
+    while lines and (not lines[-1] or _FOOTER.fullmatch(lines[-1])):
+        lines.pop()
+    return lines
+
+
+def _labels(lines: list[str], source: Source) -> list[Label | None]:
+    labels = find_labels(lines, source.speakers)
+    headings = find_headings(lines, source.speakers)
+    if count(headings) and _come_first(headings, labels):
+        return headings
+    timed = [label.name for label in labels if label and label.time]
+    if source.speakers is not None:
+        if absent := set(source.speakers) - {label.name for label in labels if label}:
+            source.warn(f"no line starts with the speaker {quote(min(absent))}")
+    elif len(timed) > count(labels) / 2:
+        # Where labels come with times, a name without one is part of a message.
+        known = set(timed)
+        return [label if label and label.name in known else None for label in labels]
+    elif count(labels):
+        _warn_of_doubt(lines, labels, source)
+    return labels
+
+
+def _come_first(headings: list[Label | None], labels: list[Label | None]) -> bool:
+    """Whether headings are the layout. Messages under them may well have lines with colons."""
+    first = next(index for index, heading in enumerate(headings) if heading)
+    earlier = count(labels[:first])
+    return count(headings) >= count(labels) or (not earlier and count(headings) > 1)
+
+
+def _warn_of_doubt(lines: list[str], labels: list[Label | None], source: Source) -> None:
+    started = False
+    for number, (line, label) in enumerate(zip(lines, labels, strict=True), 1):
+        started = started or label is not None
+        doubt = match_label(line) if started and not label else None
+        if doubt and doubt.spaced and is_phrase(doubt.name):
+            source.warn(
+                f"took {quote(doubt.name + ':')} for part of the turn above, not for a speaker; "
+                "to be sure, name the speakers with --speakers",
+                number,
+            )
+            return
+
+
+def _is_header(lines: list[str], source: Source) -> bool:
+    """Whether the lines above the first speaker are a title, rather than somebody's words."""
+    written = [line for line in lines if line and not _TIME_ALONE.fullmatch(line)]
+    if written and len(written) <= 10 and _END_OF_HEADER.fullmatch(written[-1]):
+        return True
+    is_title = len(written) <= 10 and not any(
+        line.endswith((".", "?", "!")) or len(line.split()) > 15 or _TIME_FIRST.match(line)
+        for line in written
+    )
+    if is_title:
+        warn_of_title([line * (line in written) for line in lines], source)
+    return is_title
+
+
+def _pieces(lines: list[str], labels: list[Label | None]) -> Iterator[Turn]:
+    # "10:30" on a line may be an answer. It is a time mark only in a file that is laid out so.
+    opening = next((line for line in lines if line), "")
+    has_marks = len(lines) > 1 and bool(_TIME_ALONE.fullmatch(opening))
+    piece, said, mark = Turn(None, ""), [""], None
+    for line, label in zip(lines, labels, strict=True):
+        alone = None if label else _TIME_ALONE.fullmatch(line)
+        if label:
+            start, end = seconds(label.time) if label.time else mark, seconds(label.until)
+            following, line = Turn(label.name, "", start, end), line[label.end :]
+        elif alone and (has_marks or (alone[1] != line and (said[0] or len(said) > 1))):
+            mark = seconds(alone[1])
+            continue
+        elif timed := _TIME_FIRST.match(line):
+            following = Turn(None, "", seconds(timed[1] or timed[3]), seconds(timed[2]))
+            line = line[timed.end() :]
+        elif line and mark is not None:
+            following = Turn(piece.speaker, "", mark)
+        else:
+            said.append(line)
+            continue
+        yield replace(piece, text=" ".join(said))
+        piece, said, mark = following, [line], None
+    yield replace(piece, text=" ".join(said))
