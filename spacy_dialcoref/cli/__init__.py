@@ -16,8 +16,7 @@ from .output import report, show_warnings
 # Each is the function of that name, in the module of that name.
 COMMANDS = [
     "resolve",
-    "convert",
-]
+    "convert", "score", "evaluate"]
 
 app = typer.Typer(
     add_completion=False,

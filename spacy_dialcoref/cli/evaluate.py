@@ -1,0 +1,77 @@
+"""The `evaluate` command."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from .. import scoring
+from ..dialogue import Dialogue
+from ..errors import InputError
+from .model import load_model
+from .options import DEFAULT_MODEL, GpuId, Model
+from .output import write_output
+from .scores import AsJson, WithIntervals, read_key, table
+
+
+class Phase(str, Enum):
+    PREDICTED = "predicted"
+    GOLD_MENTIONS = "gold-mentions"
+    GOLD_ANAPHORS = "gold-anaphors"
+
+
+_GIVEN: dict[Phase, Literal["nothing", "mentions", "anaphors"]] = {
+    Phase.PREDICTED: "nothing",
+    Phase.GOLD_MENTIONS: "mentions",
+    Phase.GOLD_ANAPHORS: "anaphors",
+}
+
+
+def evaluate(
+    files: Annotated[list[Path], Argument(metavar="KEY...", help="Annotated corpora.")],
+    model: Model = DEFAULT_MODEL,
+    phase: Annotated[
+        Phase, Option(help="Which of the key's spans the pipeline is given.")
+    ] = Phase.PREDICTED,
+    as_json: AsJson = False,
+    intervals: WithIntervals = False,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Resolve annotated corpora and score the result. Several are scored apart, then together."""
+    # A fault in the last file should not wait for the model to finish the others.
+    corpora = {str(path): read_key(path) for path in dict.fromkeys(files)}
+    for name, keys in corpora.items():
+        if not any(key.layers for key in keys):
+            raise InputError("there are no annotations to evaluate against", name)
+    nlp = load_model(model, gpu_id)
+
+    from ..training.evaluation import resolve_keys
+
+    pairs = {
+        name: list(zip(keys, resolve_keys(nlp, keys, given=_GIVEN[phase]), strict=True))
+        for name, keys in corpora.items()
+    }
+    scores = _scores([pair for corpus in pairs.values() for pair in corpus], intervals)
+    if len(pairs) > 1:
+        scores["files"] = {name: _scores(corpus, intervals) for name, corpus in pairs.items()}
+    write_output([json.dumps(scores) + "\n"] if as_json else _tables(scores), None)
+
+
+def _scores(pairs: list[tuple[Dialogue, Dialogue]], intervals: bool) -> dict[str, Any]:
+    scores = scoring.score_pairs(pairs)
+    if intervals:
+        scores["intervals"] = scoring.intervals(pairs)
+    return scores
+
+
+def _tables(scores: dict[str, Any]) -> Iterator[str]:
+    if "files" in scores:
+        for name, own in scores["files"].items():
+            yield f"{name if name.isprintable() else ascii(name)}\n{table(own)}\n"
+        yield "All files\n"
+    yield table(scores)
