@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from ...dialogue import Bridge, Entity, Mention
 from ...errors import DialcorefWarning, InputError
+from ...limits import Limits
 from .cells import NON_REFERRING_SUFFIX, STRUCTURAL_NAMES, parse_cell, required
 
 
@@ -27,6 +28,7 @@ class EntityColumn:
     def __init__(self, name: str, source: str) -> None:
         self.name = name
         self.source = source
+        self._limits = Limits()
         self._markables: dict[str, _Markable] = {}
         self._open: list[tuple[str, list[int], int]] = []
 
@@ -80,6 +82,7 @@ class EntityColumn:
         markable.attributes.pop("Min", None)
         markable.attributes.update(_attributes(fields))
         self._open.append((id_, markable.parts[-1], line))
+        self._limits.check("nesting", len(self._open), "the number of open brackets")
 
     def _members(self, ranks: dict[str, int]) -> dict[str, tuple[str, ...]]:
         lines: dict[str, dict[str, int]] = {}
