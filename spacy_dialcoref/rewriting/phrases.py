@@ -1,0 +1,76 @@
+"""Cut a noun phrase down to what can be said again: "a van that I rented" to "the van"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..english import DEMONSTRATIVES, PRONOUNS
+from . import lexicon
+
+_LONGEST = 7
+_ENDS = lexicon.RELATIVES | lexicon.SUBJECTS | {"you", "(", ";", ":", "—", "–", "--", "?", "!"}
+_MODIFIERS = (lexicon.PREPOSITIONS - {"of"}) | {"called", "named", "like"}
+INDEFINITE = DEMONSTRATIVES | {"a", "an", "some", "another"}
+
+
+def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
+    """The positions of the words to keep; none if the phrase is no use as a name.
+
+    modifiers: keep a short "in the window", which may be all that tells two kettles apart.
+    """
+    kept = [
+        position
+        for position, word in enumerate(words)
+        if word not in lexicon.FILLERS
+        and (word not in lexicon.DETERMINERS or word not in words[position + 1 : position + 2])
+    ]
+    if [words[position] for position in kept[:3]] == ["a", "lot", "of"]:
+        del kept[1:3]
+    for index, position in enumerate(kept[1:], 1):
+        if _ends_phrase(words, position):
+            del kept[index:]
+            break
+    if len(kept) > _LONGEST or not modifiers:
+        kept = kept[: _find(words, kept, _MODIFIERS)]
+    while kept and (words[kept[-1]] in lexicon.PREPOSITIONS or words[kept[-1]] in {",", "'s", "'"}):
+        kept.pop()
+    informative = any(
+        lexicon.is_content(words[position]) and words[position] not in PRONOUNS | {"ones"}
+        for position in kept
+    )
+    if len(kept) > _LONGEST or not informative or words[kept[0]] in lexicon.QUANTIFIERS:
+        return []
+    return kept
+
+
+def is_plural(words: Sequence[str], written: Sequence[str]) -> bool | None:
+    """Whether a phrase takes a plural verb. None for "Siemens" or "Ines", which don't show it."""
+    core = _find(words, range(len(words)), _MODIFIERS | {"of"})
+    if "and" in words[:core]:
+        return True
+    head = words[core - 1]
+    if head in lexicon.IRREGULAR_PLURALS or head in lexicon.NUMBERS:
+        return True
+    if not head.endswith("s") or head.endswith(("ss", "us", "is")):
+        return False
+    return head not in lexicon.SINGULARS_IN_S if written[core - 1].islower() else None
+
+
+def _ends_phrase(words: Sequence[str], position: int) -> bool:
+    word, previous = words[position], words[position - 1]
+    if word == ",":
+        # A list goes on, "tea, milk and sugar"; an aside does not.
+        rest = words[position + 1 :]
+        return "and" not in rest or not lexicon.RELATIVES.isdisjoint(rest)
+    if previous in lexicon.COORDINATORS or previous == "-":
+        return False
+    return word in _ENDS or word in lexicon.AUXILIARIES - {"'s", "can", "will", "may"}
+
+
+def _find(words: Sequence[str], positions: Sequence[int], wanted: frozenset[str]) -> int:
+    """The index in `positions` of the first wanted word that follows a noun, else the length."""
+    for index, position in enumerate(positions[1:], 1):
+        hyphenated = "-" in words[position - 1 : position + 2]
+        if words[position] in wanted and not hyphenated:
+            return index
+    return len(positions)
