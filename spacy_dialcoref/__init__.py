@@ -8,12 +8,16 @@ from .errors import DialcorefError, DialcorefWarning, InputError
 
 if TYPE_CHECKING:
     from .annotations import dialogue_doc, to_dialogue
+    from .annotations.notebook import show
     from .formats import read
+    from .pipeline.standalone import standalone
 
 # Imported on first use: spaCy brings torch with it, and reading or scoring a file needs neither.
 _LAZY = {
     "dialogue_doc": "annotations",
     "read": "formats",
+    "show": "annotations.notebook",
+    "standalone": "pipeline.standalone",
     "to_dialogue": "annotations",
 }
 
@@ -29,6 +33,8 @@ __all__ = [
     "Turn",
     "dialogue_doc",
     "read",
+    "show",
+    "standalone",
     "to_dialogue",
 ]
 

@@ -40,7 +40,10 @@ class Name:
 
     @property
     def possessive(self) -> str:
-        return self.core + ("'" if self.plural and self.core.endswith("s") else "'s")
+        # "the vans'", but "Ines's" and "Mara and Ines's"
+        last = self.core.split()[-1]
+        plural_noun = self.plural and (last.islower() or " and " not in self.core)
+        return self.core + ("'" if plural_noun and last.endswith("s") else "'s")
 
     @property
     def reflexive(self) -> str:

@@ -1,0 +1,58 @@
+"""One self-contained page around any number of conversations."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from importlib.resources import files
+from itertools import chain
+
+from ..dialogue import Dialogue
+from .conversation import render_conversation
+from .markup import escape
+
+_STYLES = ("page.css", "transcript.css", "panel.css")
+_SCRIPTS = ("arcs.js", "selection.js", "page.js")
+_BAR = """<header class="bar">
+<span class="brand">dialcoref</span>
+<select class="jump" aria-label="Go to a conversation" hidden></select>
+<ul class="legend" aria-label="Legend">
+<li><span class="key identity"></span>One colour, one entity</li>
+<li><span class="key deixis"></span>Points at what was said</li>
+<li><span class="key bridging"></span>Related entity</li>
+</ul>
+<button class="theme" type="button" aria-label="Switch between light and dark">◐</button>
+</header>
+"""
+
+
+def render_html(dialogues: Iterable[Dialogue]) -> Iterator[str]:
+    """Yield the page in pieces, holding one conversation at a time. It loads nothing else."""
+    remaining = iter(dialogues)
+    first = next(remaining, None)
+    style = _read(_STYLES)
+    script = f'"use strict";\n{_read(_SCRIPTS)}'
+    # Should anything ever get past the escaping, the browser will neither run nor fetch it.
+    policy = f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'"
+    yield (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(first.id) if first else 'dialcoref'}</title>\n"
+        f"<style>{style}</style>\n</head>\n<body>\n{_BAR}<main>\n"
+    )
+    if first is None:
+        yield '<p class="empty">No conversations.</p>\n'
+    else:
+        for dialogue in chain([first], remaining):
+            yield f"{render_conversation(dialogue)}\n"
+    yield f"</main>\n<script>{script}</script>\n</body>\n</html>\n"
+
+
+def _read(names: Iterable[str]) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
+
+
+def _digest(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
