@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -103,6 +104,23 @@ def test_a_transcript_is_no_key(run, tmp_path, command):
     status, _, messages = run(command, path, path)
     assert status == 1
     assert f"{path}: this is a transcript" in messages
+
+
+def test_evaluate_scores_files_apart_and_together(run, monkeypatch):
+    def resolve_keys(nlp, keys, *, given):
+        return [key if given == "mentions" else key.without_annotations() for key in keys]
+
+    evaluation = SimpleNamespace(resolve_keys=resolve_keys)
+    monkeypatch.setitem(sys.modules, "spacy_dialcoref.training.evaluation", evaluation)
+    monkeypatch.setattr("spacy_dialcoref.cli.evaluate.load_model", lambda name, gpu_id: None)
+    first, second = files("deixis")[0], files("bridging")[0]
+    alone = run("score", first, first, "--json")[1]
+    assert run("evaluate", first, "--json", "--phase", "gold-mentions")[1] == alone
+    assert json.loads(run("evaluate", first, "--json")[1])["deixis"]["conll"] == 0
+    both = json.loads(run("evaluate", first, second, "--json", "--phase", "gold-mentions")[1])
+    assert both["files"][str(first)] == json.loads(alone)
+    assert both["deixis"]["conll"] == both["bridging"]["entity"]["f1"] == 1
+    assert "All files\n" in run("evaluate", first, second)[1]
 
 
 def test_score_imports_neither_torch_nor_spacy():
