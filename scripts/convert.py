@@ -28,6 +28,7 @@ Reader = Callable[[Iterable[str], str], Iterator[Dialogue]]
 
 DOMAINS = {"light": "light", "persuasion": "Persuasion", "ami": "AMI"}
 SCORED = ("validation/", "test/", "gum/dev")
+_ARRAU = re.compile(r"(?<![a-z])(gnome|pear|rst|trains[_ -]?9[13]|vpc)", re.IGNORECASE)
 _SPLIT = re.compile(r"(?<![a-z])(train|dev|test)(?:elopment)?(?![a-z])", re.IGNORECASE)
 
 
@@ -121,8 +122,8 @@ def _licensed_part(name: str, path: Path) -> str:
         return f"test/{name}"
     if name != "arrau":
         return f"{name}/{split}"
-    label = path.parts[0] if len(path.parts) > 1 and not _SPLIT.match(path.parts[0]) else path.stem
-    return f"arrau/{_SPLIT.sub('', label).strip('_-. ').lower() or split}"
+    known = _ARRAU.search(path.as_posix())
+    return "arrau/" + (re.sub(r"[_ -]", "", known[0].lower()) if known else "other")
 
 
 def write_part(nlp: Language, corpus: Path, name: str, dialogues: Iterable[Dialogue]) -> None:
