@@ -121,7 +121,7 @@ def _coordinate(markables: list[Markable], syntax: Syntax) -> list[Markable]:
     by_head: dict[int, list[Markable]] = defaultdict(list)
     for markable in sorted(nominals, key=lambda markable: opening_order(markable.span)):
         by_head[markable.head].append(markable)
-    added = []
+    added: list[Markable] = []
     for head, candidates in by_head.items():
         later = [
             by_head[i][0]
