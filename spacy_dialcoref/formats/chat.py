@@ -41,7 +41,7 @@ def is_message(record: Mapping[str, Any]) -> bool:
 def _text(content: Any, number: int) -> str:
     texts = []
     for part in content if isinstance(content, list | tuple) else [content]:
-        if isinstance(part, Mapping):
+        if isinstance(part, Mapping) and (part is not content or part.keys() & {"text", "type"}):
             part = part.get("text") if str(part.get("type", "text")) in _TEXT_PARTS else None
         if isinstance(part, str):
             texts.append(part)

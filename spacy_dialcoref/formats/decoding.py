@@ -24,6 +24,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file: save it as text or CSV",
     b"PAR1\x15": "a Parquet file: save it as JSON Lines or CSV",
 }
+_ZERO = "found a zero byte: this is a binary file, or a damaged one"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SURELY_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}")
 # What Mac Roman's quotes and vowels, and Cyrillic or Asian words, become in Windows-1252.
@@ -41,7 +42,7 @@ def decode(chunks: Iterator[bytes], source: Source, encoding: str | None = None)
     may_be_western, is_western, line = encoding is None, False, 1
     for chunk in chain([head], chunks, [b""]):
         if not encoding and b"\0" in chunk:
-            raise source.error("this is a binary file, not a transcript")
+            raise source.error(_ZERO, line + chunk[: chunk.index(0)].count(b"\n"))
         try:
             try:
                 text = decoder.decode(chunk, final=not chunk)
@@ -62,7 +63,9 @@ def decode(chunks: Iterator[bytes], source: Source, encoding: str | None = None)
                 "mixes encodings, or has one that must be named with --encoding",
                 line,
             ) from None
-        if "\0" in text or (chunk is head and _is_binary(text)):
+        if "\0" in text:
+            raise source.error(_ZERO, line + text[: text.index("\0")].count("\n"))
+        if chunk is head and _is_binary(text):
             raise source.error("this is a binary file, not a transcript")
         if is_western and _UNLIKELY_IN_WESTERN_TEXT.search(text):
             advice = "read as Windows-1252, which looks wrong; name the encoding with --encoding"

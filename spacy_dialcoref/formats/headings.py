@@ -29,11 +29,17 @@ def find_headings(lines: Sequence[str], speakers: Collection[str] | None) -> lis
         ([_match(pattern, head) for head in heads] for pattern in (_ZOOM_CHAT, _IRC, *_ALONE)),
         key=count,
     )
-    loose = [_match(_ONE_SPACE, head) for head in heads]
+    loose = [heading or _match(_ONE_SPACE, head) for heading, head in zip(best, heads, strict=True)]
     known = {*(speakers or ()), *(heading.name for heading in best if heading)}
-    if not count(best) and speakers is None:
-        names = [heading.name for heading in loose if heading and looks_like_name(heading.name)]
-        known = set(names) if len(names) > 1 else set()
+    if speakers is None:
+        # A heading has a body, which the rows of a timetable do not.
+        names = [
+            heading.name
+            for index, heading in enumerate(loose[:-1])
+            if heading and looks_like_name(heading.name) and not loose[index + 1]
+            if index == 0 or not loose[index - 1]
+        ]
+        known.update(names if len(names) > 1 else ())
     return [
         heading or (other if other and other.name in known else None)
         for heading, other in zip(best, loose, strict=True)

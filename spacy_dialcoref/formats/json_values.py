@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from .source import Source
+from .source import Source, quote
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"\s*")
@@ -73,7 +73,9 @@ def _parse(text: str, line: int, source: Source, *, alone: bool) -> Iterator[Val
             data, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
             cause = "it ends too early" if error.pos >= len(text) else error.msg.removesuffix(" at")
-            message = f"this is not valid JSON: {cause} (column {error.colno})"
+            found = text[error.pos : error.pos + 20].partition("\n")[0]
+            place = f"column {error.colno}" + (f", at {quote(found)}" if found else "")
+            message = f"this is not valid JSON: {cause} ({place})"
             raise source.error(message, first_line + error.lineno - 1) from None
         except ValueError:
             raise source.error("this JSON has a number with thousands of digits", line) from None

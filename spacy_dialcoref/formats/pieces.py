@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ..dialogue import Dialogue, Turn
 from .source import Source, quote
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def plain_lines(lines: Iterable[str], source: Source) -> list[str]:
+    """All the lines, without outer space or the colour codes of a log saved from a terminal."""
+    return [_COLOUR.sub("", line).strip() for line in source.whole(lines)]
+
 
 def join_pieces(id: str, pieces: Iterable[Turn], source: Source) -> Dialogue:
     """Join adjacent pieces by one speaker. Pieces with no speaker stay apart; empty ones go."""
     runs: list[list[Turn]] = []
-    for piece in pieces:
-        if not piece.text.strip():
-            continue
+    for piece in _one_spelling([piece for piece in pieces if piece.text.strip()], source):
         if runs and piece.speaker is not None and piece.speaker == runs[-1][0].speaker:
             runs[-1].append(piece)
         else:
@@ -36,6 +45,18 @@ def warn_of_title(lines: Sequence[str], source: Source) -> None:
     if numbers:
         more = f" and {len(numbers) - 1} more line(s)" if len(numbers) > 1 else ""
         source.warn(f"left out as a title: {quote(lines[numbers[0] - 1])}{more}", numbers[0])
+
+
+def _one_spelling(pieces: list[Turn], source: Source) -> list[Turn]:
+    """In a typed transcript, "MARA", "Mara" and "Mara." are one speaker."""
+    usual: dict[str, str] = {}
+    renamed: dict[str | None, str] = {}
+    for name, _ in Counter(piece.speaker for piece in pieces if piece.speaker).most_common():
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if usual.setdefault(key, name) != name:
+            renamed[name] = usual[key]
+            source.warn(f"took the speaker {quote(name)} for {quote(usual[key])}", once="spelling")
+    return [replace(p, speaker=renamed[p.speaker]) if p.speaker in renamed else p for p in pieces]
 
 
 def _join(run: list[Turn]) -> Turn:

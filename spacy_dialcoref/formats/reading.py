@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack
@@ -72,19 +73,23 @@ def _read(file: Any, source: Source, name: str | None, encoding: str | None) -> 
         elif not hasattr(file, "read"):
             file = stack.enter_context(Path(file).open("rb"))
             source.size = os.fstat(file.fileno()).st_size
-        lines = split_lines(_text(file, source, encoding), source)
+        lines = _unfenced(split_lines(_text(file, source, encoding), source))
         head = _head(lines)
         name = name or detect_format(head, source)
         for option in ("speakers", "columns"):
             if getattr(source, option) and option != FORMATS[name].option:
                 source.warn(f"the {option} given do not apply to the format {name}")
+        has_turns = False
         for dialogue in FORMATS[name].read(chain(head, lines), source):
+            has_turns = has_turns or bool(dialogue.turns)
             try:
                 check_dialogue(dialogue, source.name, source.limits)
             except InputError as error:
                 source.skip(error)
             else:
                 yield dialogue
+        if not has_turns:
+            source.warn("found no turn with any text")
 
 
 def _name(source: Any) -> str:
@@ -105,6 +110,14 @@ def _text(file: IO[Any], source: Source, encoding: str | None) -> Iterator[str]:
             yield from decode(chunks, source, encoding)
     except UnicodeDecodeError as error:
         raise source.error(f"this is not {error.encoding}; open it in binary mode") from None
+
+
+def _unfenced(lines: Iterator[str]) -> Iterator[str]:
+    """Text copied from a chat window comes in a Markdown fence. Line numbers stay as they are."""
+    first = next(lines, "")
+    if re.fullmatch(r"```\w*\s*", first):
+        return chain(["\n"], ("\n" if line.rstrip() == "```" else line for line in lines))
+    return chain([first] if first else [], lines)
 
 
 def _head(lines: Iterator[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,12 +14,15 @@ from ..errors import InputError
 from .chat import is_message, turns_from_messages
 from .columns import find_columns, simplify
 from .source import Source, quote
-from .times import seconds
 
 # As seconds since 1970 this is the year 5138; as milliseconds, 1973.
 _LATEST_TIME = 1e11
 # A word takes under a second to say, which is hundreds of milliseconds.
 _LONGEST_WORD = 30
+# A spreadsheet's date and time that has lost its formatting: days since 1900, with a fraction.
+_SPREADSHEET_DATE = re.compile(r"[45]\d{4}[.,]\d{5,}")
+_DAYS_TO_1970 = 25_569
+_DATED = ("time", "date", "crea")
 
 
 class Utterance(NamedTuple):
@@ -48,7 +52,7 @@ def read_record(record: Mapping[str, Any], source: Source, line: int | None) -> 
         values["start"], values["end"] = times
     piece = Turn(
         label(values.get("speaker")) or _speaker_of_words(record.get("words")),
-        _text(record, values.get("text"), source, line),
+        _text(record, keys.get("text", ""), source, line),
         _time(values.get("start"), keys.get("start", ""), source, line),
         _time(values.get("end"), keys.get("end", ""), source, line),
         label(values.get("id")),
@@ -90,29 +94,27 @@ def _speaker_of_words(words: Any) -> str | None:
     return next((speaker for speaker, _ in speakers.most_common() if speaker), None)
 
 
-def _text(record: Mapping[str, Any], value: Any, source: Source, line: int | None) -> str:
-    if isinstance(value, float) and math.isnan(value):
-        value = None
+def _text(record: Mapping[str, Any], key: str, source: Source, line: int | None) -> str:
+    value = record.get(key)
     if isinstance(value, int | float):
-        value = str(value)
-    role = next((record[key] for key in ("role", "Role", "ROLE", "from") if key in record), None)
+        value = None if isinstance(value, float) and math.isnan(value) else str(value)
+    # "system" is a chat's prompt, but a speaker in other data; and "Developer" is a job.
+    role = None
+    if key.lower() in ("content", "parts", "value"):
+        roles = (str(record[name]) for name in record if name.lower() in ("role", "from"))
+        role = next((role for role in roles if role.islower()), None)
     try:
         turns = turns_from_messages([{"role": role, "content": value}])
     except InputError:
-        raise source.error("the text is neither a string nor a list of parts", line) from None
-    if isinstance(value, dict) and "text" not in value and "type" not in value:
-        raise source.error(f"found an object, {quote(value)}, where the text should be", line)
+        cause = f"{quote(key)} is neither a string nor a list of parts"
+        raise source.error(cause, line) from None
     return turns[0].text if turns else ""
 
 
 def _time(value: Any, key: str, source: Source, line: int | None) -> float | None:
-    if value is None or value == "":
-        return None
-    time = seconds(value)
+    time = source.seconds(value, line)
     if time is None:
-        source.warn(
-            f"left out times that cannot be read, such as {quote(value)}", line, once="time"
-        )
-    elif abs(time) > _LATEST_TIME or simplify(key).endswith("ms"):
-        return time / 1000
-    return time
+        return None
+    if isinstance(value, str) and _SPREADSHEET_DATE.fullmatch(value) and key[:4].lower() in _DATED:
+        return round((time - _DAYS_TO_1970) * 86_400, 3)
+    return time / 1000 if abs(time) > _LATEST_TIME or simplify(key).endswith("ms") else time

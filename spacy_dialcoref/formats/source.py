@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 from ..errors import DialcorefWarning, InputError
 from ..limits import Limits
+from .times import has_ambiguous_date, seconds
 
 
 @dataclass
@@ -43,6 +44,18 @@ class Source:
             warnings.warn(str(self.error(message, line)), DialcorefWarning, stacklevel=2)
         if once:
             self._warned.add(once)
+
+    def seconds(self, value: object, line: int | None) -> float | None:
+        """Read a time, and warn of whatever part of it is lost."""
+        if value is None or value == "":
+            return None
+        time = seconds(value)
+        if time is None:
+            self.warn(f"left out times that cannot be read, like {quote(value)}", line, once="time")
+        elif has_ambiguous_date(value):
+            cause = f"day and month are ambiguous in dates like {quote(value)}"
+            self.warn(f"{cause}, so only the time of day is kept", line, once="date")
+        return time
 
     def whole(self, lines: Iterable[str]) -> list[str]:
         """All the lines, for a format that cannot be streamed."""

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from ..dialogue import Dialogue, Turn
 from .labels import find_labels, looks_like_name
-from .pieces import join_pieces, warn_of_title
+from .pieces import join_pieces, plain_lines, warn_of_title
 from .source import Source, quote
 from .times import CLOCK, seconds
 
@@ -39,7 +39,7 @@ class _Cue:
 
 
 def read_subtitles(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
-    stripped = [line.strip() for line in source.whole(lines)]
+    stripped = plain_lines(lines, source)
     is_webvtt = any(line.startswith("WEBVTT") for line in stripped[:10])
     cues = _cues(stripped, is_webvtt, source)
     if any(_UNPADDED.search(cue.start + " " + cue.end) for cue in cues):
@@ -60,7 +60,8 @@ def _cues(lines: list[str], is_webvtt: bool, source: Source) -> list[_Cue]:
     for index, line in enumerate(lines):
         opens_block = index == 0 or not lines[index - 1]
         following = lines[index + 1] if index + 1 < len(lines) else ""
-        in_block = bool(line) and (in_block or (is_webvtt and opens_block and _is_block(line)))
+        opens_aside = is_webvtt and opens_block and bool(_BLOCK.match(line))
+        in_block = bool(line) and (in_block or opens_aside)
         is_id = (opens_block or line.isdigit()) and TIMING.fullmatch(following)
         if timing := TIMING.fullmatch(line):
             cues.append(_Cue(*timing.groups()))
@@ -77,10 +78,6 @@ def _cues(lines: list[str], is_webvtt: bool, source: Source) -> list[_Cue]:
         raise source.error("found no cue, which starts with a line like 00:01.000 --> 00:04.000")
     warn_of_title(title, source)
     return [cue for cue in cues if cue.lines]
-
-
-def _is_block(line: str) -> bool:
-    return bool(_BLOCK.match(line))
 
 
 def _pad(time: str) -> str:

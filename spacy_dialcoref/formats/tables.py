@@ -42,7 +42,9 @@ def find_header(head: Sequence[str], source: Source) -> Header | None:
 
 
 def split_row(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line[:10_000].rstrip("\n")], delimiter=delimiter), [])
+    cells = next(
+        csv.reader([line[:10_000].rstrip("\n")], delimiter=delimiter, skipinitialspace=True), []
+    )
     return [cell.strip() for cell in cells]
 
 
@@ -59,7 +61,7 @@ def read_table(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     )
     names, grouper = header.names, Grouper(source, source.stem)
     columns = find_columns(names, source.columns)
-    used = {matches[0] for matches in columns.values()} | {"role", "Role", "ROLE"}
+    used = {matches[0] for matches in columns.values()} | {*columns.get("speaker", ())}
     text_index = names.index(columns["text"][0])
     for line, cells in _rows(chain(head[header.line :], lines), header, source):
         if not any(cells) or cells == names:

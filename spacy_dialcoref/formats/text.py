@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..dialogue import Dialogue, Turn
 from .headings import count, find_headings
 from .labels import Label, find_labels, is_phrase, match_label
-from .pieces import join_pieces, warn_of_title
+from .pieces import join_pieces, plain_lines, warn_of_title
 from .source import Source, quote
 from .times import STAMP, seconds
 
@@ -28,14 +28,14 @@ _MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def read_text(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
-    stripped = _without_footer([line.strip() for line in source.whole(lines)])
+    stripped = _without_footer(plain_lines(lines, source))
     if any(line.startswith("**") and match_label(line) for line in stripped):
         stripped = [_MARKDOWN_ESCAPE.sub(r"\1", line) for line in stripped]
     labels = _labels(stripped, source)
     first = next((index for index, label in enumerate(labels) if label), None)
     if first is not None and _is_header(stripped[:first], source):
         stripped[:first] = [line * bool(_TIME_ALONE.fullmatch(line)) for line in stripped[:first]]
-    yield join_pieces(source.stem, _pieces(stripped, labels), source)
+    yield join_pieces(source.stem, _pieces(stripped, labels, source), source)
 
 
 def _without_footer(lines: list[str]) -> list[str]:
@@ -65,8 +65,9 @@ def _labels(lines: list[str], source: Source) -> list[Label | None]:
 def _come_first(headings: list[Label | None], labels: list[Label | None]) -> bool:
     """Whether headings are the layout. Messages under them may well have lines with colons."""
     first = next(index for index, heading in enumerate(headings) if heading)
-    earlier = count(labels[:first])
-    return count(headings) >= count(labels) or (not earlier and count(headings) > 1)
+    if count(labels[:first]):
+        return count(headings) > count(labels)
+    return count(headings) > 1 or not count(labels)
 
 
 def _warn_of_doubt(lines: list[str], labels: list[Label | None], source: Source) -> None:
@@ -97,16 +98,16 @@ def _is_header(lines: list[str], source: Source) -> bool:
     return is_title
 
 
-def _pieces(lines: list[str], labels: list[Label | None]) -> Iterator[Turn]:
+def _pieces(lines: list[str], labels: list[Label | None], source: Source) -> Iterator[Turn]:
     # "10:30" on a line may be an answer. It is a time mark only in a file that is laid out so.
     opening = next((line for line in lines if line), "")
     has_marks = len(lines) > 1 and bool(_TIME_ALONE.fullmatch(opening))
     piece, said, mark = Turn(None, ""), [""], None
-    for line, label in zip(lines, labels, strict=True):
+    for number, (line, label) in enumerate(zip(lines, labels, strict=True), 1):
         alone = None if label else _TIME_ALONE.fullmatch(line)
         if label:
-            start, end = seconds(label.time) if label.time else mark, seconds(label.until)
-            following, line = Turn(label.name, "", start, end), line[label.end :]
+            start = source.seconds(label.time, number) if label.time else mark
+            following, line = Turn(label.name, "", start, seconds(label.until)), line[label.end :]
         elif alone and (has_marks or (alone[1] != line and (said[0] or len(said) > 1))):
             mark = seconds(alone[1])
             continue

@@ -7,7 +7,12 @@ import re
 from datetime import datetime, timezone
 
 CLOCK = r"-?\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?"
-_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = rf"(?i:(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?)"
+_DATE = (
+    r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}"
+    rf"|(?:\d\d?[ -]{_MONTH}[ -]|{_MONTH}\ \d\d?,?\ )\d{{4}})"
+)
 STAMP = rf"(?:{_DATE}(?:T|,?\s))?{CLOCK}(?:\s?[AaPp]\.?[Mm]\b\.?)?(?:Z|\sUTC|[+-]\d\d:?00)?"
 
 _PARTS = re.compile(
@@ -20,18 +25,37 @@ _PARTS = re.compile(
 def seconds(value: object) -> float | None:
     """Read a number, `MM:SS`, `HH:MM:SS.mmm` or a date and time; None if it is none of them.
 
-    A date that starts with its year gives seconds since 1970, in UTC unless it names a zone. Any
-    other date (is 01/02/2025 in January?) is left aside, which gives seconds since midnight.
+    With a date this is seconds since 1970, in UTC unless a zone is named. An ambiguous date is
+    left aside, which gives seconds since midnight.
     """
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     if isinstance(value, str) and ":" in value:
         return _from_stamp(value.strip())
     try:
-        number = float(value.replace(",", ".").rstrip("s") if isinstance(value, str) else value)
+        if isinstance(value, str):
+            value = "".join(value.split()).replace(",", "" if "." in value else ".").rstrip("s")
+        number = float(value)
     except (ValueError, OverflowError):
         return None
     return number if math.isfinite(number) else None
+
+
+def has_ambiguous_date(value: object) -> bool:
+    """Whether the date is like 01/02/2025, which may be in January or in February."""
+    match = _PARTS.fullmatch(value.strip()) if isinstance(value, str) else None
+    return bool(match and match["date"] and not _year_month_day(match["date"]))
+
+
+def _year_month_day(date: str) -> tuple[int, int, int] | None:
+    numbers = re.findall(r"\d+", date)
+    if len(numbers) == 2:
+        month = next((n for n, name in enumerate(_MONTHS, 1) if name in date.lower()), 0)
+        return int(numbers[1]), month, int(numbers[0])
+    first, second, third = map(int, numbers)
+    if len(numbers[0]) == 4:
+        return first, second, third
+    return (third, second, first) if "." in date and len(numbers[2]) == 4 else None
 
 
 def _from_stamp(stamp: str) -> float | None:
@@ -46,10 +70,9 @@ def _from_stamp(stamp: str) -> float | None:
     if match["half"]:
         hours = hours % 12 + 12 * (match["half"].upper() == "P")
     total = hours * 3600 + minutes * 60 + rest + float(f"0.{fraction}0")
-    year, month, day = re.split(r"[-/.]", match["date"] or "--")
-    if len(year) == 4:
+    if match["date"] and (date := _year_month_day(match["date"])):
         try:
-            total += datetime(int(year), int(month), int(day), tzinfo=timezone.utc).timestamp()
+            total += datetime(*date, tzinfo=timezone.utc).timestamp()
         except ValueError:
             return None
         if zone := match["zone"]:

@@ -1,0 +1,201 @@
+"""`convert`, `resolve`, and what all commands share."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_dialcoref import read
+from spacy_dialcoref.cli import main, progress
+
+ROOT = Path(__file__).parents[2]
+CALL, MEETING = ROOT / "examples/call.txt", ROOT / "examples/meeting.vtt"
+ANNOTATED = ROOT / "tests/formats/version-1.jsonl"
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit:
+            main(list(map(str, arguments)))
+        return exit.value.code or 0, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def blank(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blank")
+    spacy.blank("en").to_disk(folder)
+    return folder
+
+
+def test_convert_writes_a_line_for_each_conversation(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Zoë: Hi".encode("utf-16"))))
+    status, out, err = run("convert", MEETING, "-", "--to", "json")
+    meeting, piped = map(json.loads, out.splitlines())
+    assert (status, err, meeting["id"], meeting["turns"][0]["start"]) == (0, "", "meeting", 1.0)
+    assert piped == {
+        "id": "stdin",
+        "turns": [{"speaker": "Zoë", "text": "Hi"}],
+        **{key: [] for key in ("entities", "non_referring", "deixis", "bridging", "layers")},
+        "version": 1,
+    }
+
+
+@pytest.mark.parametrize("to", ["spacy", "conllua", "corefud", "json"])
+def test_convert_and_back(run, tmp_path, to):
+    def summary(dialogue):
+        spans = [[dialogue.text_of(m) for m in entity.mentions] for entity in dialogue.entities]
+        turns = [(turn.speaker, turn.text.replace(" ", "")) for turn in dialogue.turns]
+        return dialogue.id, turns, spans, len(dialogue.deixis), len(dialogue.bridges)
+
+    output = tmp_path / f"out.{to}"
+    assert run("convert", ANNOTATED, CALL, "--to", to, "-o", output)[:2] == (0, "")
+    back = read(io.StringIO(run("convert", output, "--to", "json")[1]))
+    assert list(map(summary, back)) == list(map(summary, [*read(ANNOTATED), *read(CALL)]))
+
+
+def test_input_options(run, tmp_path):
+    file = tmp_path / "input"
+    file.write_bytes("Lee, Ann: Да\nFriday: no\nBo: Yo".encode("cp1251"))
+    options = "--speakers", "Lee, Ann;Bo", "--encoding", "cp1251", "--format", "text"
+    turns = json.loads(run("convert", file, "--to", "json", *options)[1])["turns"]
+    assert [turn["text"] for turn in turns] == ["Да Friday: no", "Yo"]
+    file.write_text("wer,was\nBo,Yo")
+    options = "--column", "speaker=wer", "--column", "text=was"
+    turns = json.loads(run("convert", file, "--to", "json", *options)[1])["turns"]
+    assert turns == [{"speaker": "Bo", "text": "Yo"}]
+
+
+def conllua(*cells):
+    rows = (f"{n} word {'_ ' * 8}{cell} _ _ _ _\n" for n, cell in enumerate(cells, 1))
+    return ("# newdoc id = a\n" + "".join(rows)).encode()
+
+
+@pytest.mark.parametrize("command", ["convert", "resolve"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("audio.txt", bytes(range(256))),
+        ("damaged.spacy", b"not a DocBin"),
+        ("late.jsonl", b'{"messages": []}\n{"messages": '),
+        ("open.conllua", conllua("(EntityID=1|MarkableID=a")),
+        (
+            "cycle.conllua",
+            conllua(*(f"(EntityID={a}|MarkableID={a}|ElementOf={b})" for a, b in ("12", "21"))),
+        ),
+        ("missing.txt", None),
+    ],
+)
+def test_bad_input_gets_one_message_and_spares_the_output(
+    run, tmp_path, blank, command, name, content
+):
+    file, output = tmp_path / name, tmp_path / "out" / "result"
+    if content:
+        file.write_bytes(content)
+    output.parent.mkdir()
+    output.write_text("before")
+    model = ["--model", blank] * (command == "resolve")
+    status, out, err = run(command, CALL, file, "--to", "json", "-o", output, *model)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert err.startswith(f"error: {file}")
+    assert [path.read_text() for path in output.parent.iterdir()] == ["before"]
+
+
+def test_a_warning_is_one_line_that_cannot_drive_the_terminal(run, tmp_path):
+    file = tmp_path / "a\x1b[2J.txt"
+    file.write_text("Minutes\nMara: Hi")
+    status, _, err = run("convert", file, "--to", "json")
+    assert status == 0
+    assert err == f"warning: {tmp_path}/a\\x1b[2J.txt:1: left out as a title: 'Minutes'\n"
+
+
+def test_output_may_be_the_input_or_a_link(run, tmp_path):
+    file, link = tmp_path / "call", tmp_path / "link"
+    file.write_text("Mara: Hi")
+    file.chmod(0o600)
+    link.symlink_to(file)
+    assert run("convert", file, "--to", "json", "-o", link)[0] == 0
+    assert link.is_symlink() and file.stat().st_mode & 0o777 == 0o600
+    assert json.loads(file.read_text())["id"] == "call"
+
+
+def test_resolve_ignores_annotations_and_keeps_turns(run, blank):
+    status, out, err = run("resolve", ANNOTATED, "--model", blank, "--to", "json")
+    result = json.loads(out)
+    assert (status, err, result["entities"], result["deixis"]) == (0, "", [], [])
+    assert result["turns"] == json.loads(ANNOTATED.read_text())["turns"]
+
+
+@pytest.mark.parametrize("to", ["text", "json", "conllua", "corefud", "html"])
+def test_resolve_to_each_format(run, blank, to):
+    status, out, _ = run("resolve", CALL, MEETING, "--model", blank, "--to", to)
+    assert status == 0
+    assert out.index("kettle") < out.index("posters")
+    assert "\x1b" not in out
+
+
+@pytest.mark.parametrize("text", ["", " ", "Yes"])
+def test_resolve_next_to_nothing(run, blank, tmp_path, text):
+    (tmp_path / "input").write_text(text)
+    status, out, _ = run("resolve", tmp_path / "input", "--model", blank, "--to", "json")
+    assert status == 0
+    assert [turn["text"] for turn in json.loads(out)["turns"]] == text.split()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--model", "no_such_model"], "no_such_model: no such pipeline"),
+        (["--model", "json"], "json: no such pipeline"),
+        (["--gpu-id", "999"], "cannot use GPU 999"),
+    ],
+)
+def test_a_wrong_model_or_device(run, options, message):
+    status, _, err = run("resolve", CALL, *options)
+    assert status == 1
+    assert err.startswith(f"error: {message}")
+
+
+def test_progress_shows_in_a_terminal(monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0.01)
+
+    def slow(dialogues):
+        dialogues = list(dialogues)
+        time.sleep(0.2)
+        return dialogues
+
+    assert list(progress.with_progress(slow, read(CALL))) == list(read(CALL))
+    assert "6/6" in terminal.getvalue()
+
+
+def test_convert_to_json_imports_nothing_heavy_and_writes_utf8(tmp_path):
+    (tmp_path / "input").write_bytes("Zoë: 😀".encode())
+    command = [sys.executable, "-X", "importtime", "-m", "spacy_dialcoref", "convert", "input"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = subprocess.run(
+        [*command, "--to", "json"], capture_output=True, cwd=tmp_path, env=environment, check=True
+    )
+    imported = {line.split()[-1] for line in result.stderr.decode().splitlines()}
+    assert "typer" in imported
+    assert not imported & {"torch", "spacy", "numpy"}
+    assert "😀" in result.stdout.decode()
+
+
+def test_a_closed_pipe_is_quiet():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "spacy_dialcoref", "convert", CALL, "--to", "json"]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert result.stderr == b""
