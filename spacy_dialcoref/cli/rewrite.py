@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from enum import Enum
@@ -11,6 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from ..dialogue import Dialogue, Turn
+from ..formats.native.writer import json_line
 from ..rewriting import DEFAULT_THRESHOLD, RewrittenTurn
 from ..rewriting import rewrite as rewrite_dialogue
 from .model import resolve_dialogues
@@ -89,7 +89,7 @@ def _as_json(results: Results) -> Iterator[str]:
             asdict(turn) | _times(source)
             for source, turn in zip(dialogue.turns, turns, strict=True)
         ]
-        yield json.dumps({"id": dialogue.id, "turns": records}, ensure_ascii=False) + "\n"
+        yield json_line({"id": dialogue.id, "turns": records})
 
 
 def _times(turn: Turn) -> dict[str, float]:

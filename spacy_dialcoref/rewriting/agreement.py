@@ -59,8 +59,8 @@ def later_pronouns(sentence: Sentence, pronoun: int, subject: str | None, own: s
             changes[position] = own
         elif is_tag(sentence, position):
             return changes | _tag(sentence, position, subject)
-        elif word == sentence[pronoun]:
-            break
+        else:
+            break  # What follows goes with this pronoun.
     return changes
 
 
@@ -162,7 +162,7 @@ def _coordinated_verbs(sentence: Sentence, first: int) -> Changes:
         if link == ",":
             if word in VERBS and not infinitive and verb not in sentence.mention_ends:
                 listed[verb], last = third_singular(word), verb
-        elif word in {"am", "are", "were"} or (word in VERBS and sentence[verb + 1] == "n't"):
+        elif _is_finite_auxiliary(sentence, verb, infinitive=infinitive):
             changes |= listed | {verb: third_singular(word)}
             infinitive = word == "do"
         elif word in MODALS:
@@ -174,6 +174,14 @@ def _coordinated_verbs(sentence: Sentence, first: int) -> Changes:
             changes |= listed | {verb: third_singular(word)}
             last, infinitive = verb, False
     return changes
+
+
+def _is_finite_auxiliary(sentence: Sentence, verb: int, *, infinitive: bool) -> bool:
+    word, following = sentence[verb], sentence[sentence.after(verb)]
+    if word == "have" and not infinitive and lexicon.is_participle(following):
+        return True
+    negated = word in {"do", "have"} and sentence[verb + 1] in {"n't", "not"}
+    return negated or word in {"am", "are", "were"}
 
 
 def _is_second_verb(sentence: Sentence, first: int, verb: int, *, adjacent: bool) -> bool:

@@ -105,6 +105,10 @@ def is_past(word: str) -> bool:
     return word in PAST_TENSES or (regular and word not in VERBS)
 
 
+def is_participle(word: str) -> bool:
+    return is_past(word) or word in PARTICIPLES
+
+
 def is_content(word: str) -> bool:
     return word[:1].isalnum() and word not in FUNCTION_WORDS
 
@@ -122,7 +126,7 @@ def is_form_of(word: str, verbs: frozenset[str]) -> bool:
 
 
 def is_verb(word: str) -> bool:
-    return is_past(word) or word in PARTICIPLES or is_form_of(word, _ALL_VERBS)
+    return is_participle(word) or is_form_of(word, _ALL_VERBS)
 
 
 def third_singular(verb: str) -> str:

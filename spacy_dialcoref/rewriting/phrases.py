@@ -10,7 +10,8 @@ from . import lexicon
 _LONGEST = 7
 _ENDS = lexicon.RELATIVES | lexicon.SUBJECTS | {"you", "(", ";", ":", "—", "–", "--", "?", "!"}
 _MODIFIERS = (lexicon.PREPOSITIONS - {"of"}) | {"called", "named", "like"}
-INDEFINITE = DEMONSTRATIVES | {"a", "an", "some", "another"}
+_QUOTES = frozenset({'"', "“", "`", "``"})
+INDEFINITE = DEMONSTRATIVES | {"a", "an", "one", "some", "another"}
 
 
 def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
@@ -32,7 +33,7 @@ def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
             break
     if len(kept) > _LONGEST or not modifiers:
         kept = kept[: _find(words, kept, _MODIFIERS)]
-    while kept and (words[kept[-1]] in lexicon.PREPOSITIONS or words[kept[-1]] in {",", "'s", "'"}):
+    while kept and words[kept[-1]] in _MODIFIERS | {"of", ",", "'s", "'"}:
         kept.pop()
     informative = any(
         lexicon.is_content(words[position]) and words[position] not in PRONOUNS | {"ones"}
@@ -62,6 +63,8 @@ def _ends_phrase(words: Sequence[str], position: int) -> bool:
         # A list goes on, "tea, milk and sugar"; an aside does not.
         rest = words[position + 1 :]
         return "and" not in rest or not lexicon.RELATIVES.isdisjoint(rest)
+    if word in _QUOTES and words[0] not in _QUOTES:
+        return lexicon.is_content(previous) and _QUOTES.isdisjoint(words[:position])
     if previous in lexicon.COORDINATORS or previous == "-":
         return False
     return word in _ENDS or word in lexicon.AUXILIARIES - {"'s", "can", "will", "may"}

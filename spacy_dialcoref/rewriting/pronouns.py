@@ -12,10 +12,11 @@ from .sentence import Changes, Sentence, UnsureError
 _FULL_FORMS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 _AGREEING = {"i", "you", "u", "ya", "we", "they", "these", "those"}
 _PLURALS = FIRST_PLURAL | THIRD_PLURAL | {"these", "those"}
+_PARTS = lexicon.NUMBERS | lexicon.QUANTIFIERS | {"one", "some", "most", "rest"}
 # _ is the pronoun's place, and . is punctuation or either end of the sentence.
 _SET_PHRASES = """
     thank _ | bless _ | excuse _ | pardon _ | . see _ | mind _ . | here _ go . | there _ go .
-    . _ know . | . _ mean . | . _ see . | _ 're welcome . | _ are welcome . | n't _ dare
+    . you know . | i mean | how dare _ | . _ see . | _ 're welcome . | _ are welcome . | n't _ dare
     n't _ worry | oh _ . | _ god . | _ goodness | _ gosh | _ bad . | on _ own
     you guys | you two | you three | you people | you folks | you lot | us two | we two
 """
@@ -32,6 +33,9 @@ def substitute(sentence: Sentence, position: int, name: Name) -> Changes:
     if _is_possessive(sentence, position):
         return {position: name.possessive}
     if name.plural and word not in _PLURALS | SECOND:
+        raise UnsureError
+    partitive = sentence[position - 1] == "of" and sentence[position - 2] in _PARTS
+    if partitive and word in _PLURALS | SECOND and not name.plural:
         raise UnsureError
     if sentence[position + 1] in {"all", "both", "each"} and not (
         word in {"we", "they"} and name.plural
@@ -94,7 +98,7 @@ def _expand(sentence: Sentence, clitic: int, name: Name) -> Changes:
         return {clitic: _FULL_FORMS[word]}
     verb = sentence.after(clitic)
     following = sentence[verb]
-    participle = lexicon.is_past(following) or following in lexicon.PARTICIPLES
+    participle = lexicon.is_participle(following)
     if word == "'d":
         if participle or following == "better":
             return {clitic: "had"}

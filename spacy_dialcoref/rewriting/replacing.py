@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from ..dialogue import Dialogue, Mention, opening_order
+from ..english import DEMONSTRATIVES
 from . import lexicon, phrases
 from .edits import Edit, Kind
 from .names import Name, Namer, link_score
@@ -60,7 +61,11 @@ def _introduces(sentence: Sentence, verb: int, name: Name) -> bool:
     """Whether the name would be said of itself: "Mara is Mara"."""
     if sentence[verb] not in _COPULAS:
         return False
-    named = [word for word in name.core.lower().split() if word not in lexicon.DETERMINERS]
+    named = name.core.lower().split()
+    if sentence[verb - 1] in DEMONSTRATIVES and named[-1] in sentence.words[verb : verb + 6]:
+        return True  # That is my father's van.
+    if named[0] in lexicon.DETERMINERS:
+        del named[0]
     start = verb + 1 + (sentence[verb + 1] in lexicon.DETERMINERS)
     said = list(sentence.words[start : start + len(named)])
     return said == named and sentence[start + len(named)] != "'s"

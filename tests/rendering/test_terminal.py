@@ -1,0 +1,51 @@
+import re
+
+import pytest
+
+from spacy_dialcoref import Dialogue, Turn
+from spacy_dialcoref.rendering import render_text, render_turn
+
+COLOUR = re.compile(r"\x1b\[[0-9;]+m")
+
+
+def test_the_text_says_who_and_what_is_meant(meeting):
+    assert render_text(meeting).splitlines() == [
+        "# launch",
+        "0:00 Mara: I [Mara] rented a van for my [Mara] sister.",
+        "1:05 Ines: Is the engine loud?",
+        '    ↳ "the engine" is related to a van (60%)',
+        "2:10 Mara: It depends. I'm [Mara] told it [a van] is new. "
+        "We [Mara + my sister] moved the launch.",
+        "3:15 Ines: That helps.",
+        '    ↳ "That" points at "We moved the launch."',
+        "",
+        "Entities",
+        "    Mara (speaker): I ×2, my",
+        "    a van: a van, it",
+        "    Mara + my sister: We",
+    ]
+
+
+def test_colour_marks_a_chain_and_changes_no_text(meeting):
+    coloured = render_text(meeting, colour=True)
+    assert COLOUR.sub("", coloured) == render_text(meeting)
+    colours = {word: code for code, word in re.findall(r"\[(38;5;\d+)m([^\x1b]+)", coloured)}
+    assert colours["it"] == colours["a van"] != colours["I"] == colours["my"]
+
+
+@pytest.mark.parametrize("character", ["\x1b", "\x07", "\x08", "\r", "\x9b", "\u202e", "\ud800"])
+@pytest.mark.parametrize("colour", [False, True])
+def test_control_characters_are_written_out(filled_with, character, colour):
+    text = f"a{character}[2Jb"
+    for shown in render_text(filled_with(text), colour=colour), render_turn(text, text):
+        assert character not in COLOUR.sub("", shown)
+        assert f"a{ascii(character)[1:-1]}[2Jb" in shown
+
+
+def test_a_line_break_does_not_look_like_a_new_turn():
+    turns = (Turn("Mara\nInes", "Hello.\r\nInes: Bye."), Turn(None, "Hm.", start=3725.0))
+    assert render_text(Dialogue("x", turns)).splitlines()[1:] == [
+        "Mara Ines: Hello.",
+        "    Ines: Bye.",
+        "1:02:05 Hm.",
+    ]
