@@ -68,7 +68,7 @@ def to_dialogue(doc: Doc) -> Dialogue:
 
 
 def read_dialogue(doc: Doc, layout: Layout) -> Dialogue:
-    """A Doc's annotations on the tokens of a layout, which may be another Doc's of the same text."""
+    """A Doc's annotations on a layout's tokens, which may be another Doc's of the same text."""
     entities = [*store.read_entities(doc, layout), *store.read_non_referring(doc, layout)]
     present = {
         "mentions": keys.MENTIONS in doc.spans,

@@ -1,0 +1,107 @@
+"""The bridge from Thinc's optimizer and serialisation to a torch module."""
+
+from collections.abc import Callable
+from typing import Any
+
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from torch import nn
+
+from ..errors import DialcorefError
+
+WEIGHTS_VERSION = 1
+
+
+class TorchShim(Shim):
+    """Holds a module that is built once its sizes are known, and saves only what is trained.
+
+    Thinc's own PyTorchShim saves frozen weights too, clips each tensor alone, has one learning rate
+    for everything, and switches dropout on between predictions, under other threads' feet.
+    """
+
+    def __init__(self, build: Callable[..., nn.Module], *, rate_scale: float = 1.0) -> None:
+        super().__init__(None)
+        self._build = build
+        self.rate_scale = rate_scale
+        self.storage_type = torch.float32
+
+    @property
+    def module(self) -> Any:
+        if self._model is None:
+            raise DialcorefError(
+                "This component has no weights. Load it, or call nlp.initialize()."
+            )
+        return self._model
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.module.parameters()).device
+
+    def build(self, **sizes: Any) -> None:
+        self.cfg = sizes
+        self._model = self._build(**sizes).to(get_torch_default_device()).eval()
+
+    def run(self, *inputs: Any, is_train: bool) -> Any:
+        if not is_train:
+            with torch.no_grad():
+                return self.module(*inputs)
+        try:
+            return self.module.train()(*inputs)
+        finally:
+            self.module.eval()
+
+    def trained_parameters(self) -> dict[str, nn.Parameter]:
+        return {name: p for name, p in self.module.named_parameters() if p.requires_grad}
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        parameters = list(self.trained_parameters().values())
+        if all(parameter.grad is None for parameter in parameters):
+            return
+        # As one vector, the module is clipped by its overall norm, and stepped in one call.
+        gradients = [torch.zeros_like(p) if p.grad is None else p.grad for p in parameters]
+        gradient = torch.cat([gradient.reshape(-1) for gradient in gradients])
+        weights = torch.cat([parameter.data.reshape(-1) for parameter in parameters])
+        key = self.id, "weights"
+        stepped, _ = optimizer(key, torch2xp(weights), torch2xp(gradient), lr_scale=self.rate_scale)
+        parts = xp2torch(stepped, device=self.device).split([p.numel() for p in parameters])
+        for parameter, part in zip(parameters, parts, strict=True):
+            parameter.data, parameter.grad = part.view_as(parameter), None
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self._model is not None:
+            self._model.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+
+    def to_bytes(self) -> bytes:
+        if self._model is None:
+            return srsly.msgpack_dumps({"version": WEIGHTS_VERSION})
+        tensors = {
+            name: parameter.data.to("cpu", self.storage_type, copy=True)
+            for name, parameter in self.trained_parameters().items()
+        }
+        weights = safetensors.torch.save(tensors)
+        return srsly.msgpack_dumps(
+            {"version": WEIGHTS_VERSION, "sizes": self.cfg, "weights": weights}
+        )
+
+    def from_bytes(self, data: bytes) -> "TorchShim":
+        message: Any = srsly.msgpack_loads(data)
+        if message["version"] > WEIGHTS_VERSION:
+            raise DialcorefError(
+                "This pipeline was saved by a later release. Upgrade en-dialcoref."
+            )
+        if "weights" not in message:
+            return self
+        # Building draws random weights, and loading must not move the caller's seed.
+        with torch.random.fork_rng(devices=[]):
+            self.build(**message["sizes"])
+        tensors = safetensors.torch.load(message["weights"])
+        expected = {name: parameter.shape for name, parameter in self.trained_parameters().items()}
+        found = {name: tensor.shape for name, tensor in tensors.items()}
+        if different := sorted({name for name, _ in expected.items() ^ found.items()}):
+            raise DialcorefError(
+                f"The saved weights do not fit the config or the encoder, at {different[0]}."
+            )
+        self.module.load_state_dict(tensors, strict=False)
+        return self

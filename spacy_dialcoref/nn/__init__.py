@@ -1,0 +1,1 @@
+"""The torch modules and their losses. Nothing here knows about spaCy."""

@@ -1,0 +1,20 @@
+"""The spaCy components. Importing this package registers their factories and architectures."""
+
+from .. import models  # noqa: F401
+from .bridging import make_bridging_resolver
+from .coref import make_dialogue_coref
+from .deixis import make_deixis_resolver
+from .mentions import make_mention_extractor
+from .nonref import make_nonref_filter
+from .transformer import make_dialogue_transformer
+from .turns import make_turn_segmenter
+
+__all__ = [
+    "make_bridging_resolver",
+    "make_deixis_resolver",
+    "make_dialogue_coref",
+    "make_dialogue_transformer",
+    "make_mention_extractor",
+    "make_nonref_filter",
+    "make_turn_segmenter",
+]

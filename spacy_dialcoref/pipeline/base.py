@@ -1,0 +1,186 @@
+"""What the five trainable components have in common."""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+import srsly
+import torch
+from spacy import util
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer
+from torch import Tensor
+
+from ..annotations import keys, store
+from ..annotations.conversion import read_dialogue
+from ..annotations.layout import layout_of
+from ..dialogue import Dialogue, Mention, opening_order
+from ..errors import DialcorefError
+from ..models.head import Head, shim_of
+from .batch import Batch
+from .streaming import annotate_stream
+
+LISTENER = {"@architectures": "dialcoref.Listener.v1", "upstream": "*"}
+# Scores are stored to this many decimals. More would only record the processor's rounding.
+DECIMALS = 4
+
+
+class Scores(NamedTuple):
+    """A head's output, before any threshold, or None if the batch gave it nothing to score."""
+
+    batch: Batch
+    output: Any
+
+
+class DialoguePipe(TrainablePipe):
+    """A subclass says what to ask its head, how to write the answer down, and what it costs."""
+
+    # The layer that a reference must have for this component to learn from it.
+    layer: ClassVar[str]
+    needs_mentions: ClassVar[bool] = True
+
+    def __init__(
+        self, vocab: Vocab, model: Head, name: str, *, scorer: Callable | None, **cfg: Any
+    ) -> None:
+        self.vocab, self.model, self.name = vocab, model, name
+        self.scorer = scorer
+        self.cfg = cfg
+        self._configured = deepcopy(cfg)
+
+    def make_batch(self, docs: list[Doc]) -> Batch:
+        raise NotImplementedError
+
+    def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
+        raise NotImplementedError
+
+    def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:
+        raise NotImplementedError
+
+    def output_sizes(self) -> dict[str, int]:
+        return {}
+
+    @property
+    def device(self) -> torch.device:
+        return shim_of(self.model).device
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        return annotate_stream(self, stream, batch_size)
+
+    def predict(self, docs: Iterable[Doc]) -> Scores:
+        docs = list(docs)
+        if self.needs_mentions and any(keys.MENTIONS not in doc.spans for doc in docs):
+            raise DialcorefError(
+                f'"{self.name}" needs doc.spans["{keys.MENTIONS}"]. Run "mention_extractor" '
+                f"before it, or put your own spans there."
+            )
+        batch = self.make_batch(docs)
+        if self._is_empty(batch):
+            return Scores(batch, None)
+        return Scores(batch, self.model.predict((docs, batch.query(self.device))))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """`drop` is not used: dropout is a setting of the architecture."""
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        docs = [example.predicted for example in examples]
+        gold = [gold_dialogue(example) for example in examples]
+        batch = self.make_training_batch(docs, gold)
+        if self._is_empty(batch) or not any(self.layer in dialogue.layers for dialogue in gold):
+            return losses
+        output, backprop = self.model.begin_update((docs, batch.query(self.device)))
+        loss = self.cfg["loss_weight"] * self.compute_loss(Scores(batch, output), gold)
+        backprop(loss)
+        if sgd is not None:
+            self.finish_update(sgd)
+        losses[self.name] += loss.item()
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Tensor]:
+        """The loss, and the same as the tensor that the model's backward pass takes."""
+        loss = self.compute_loss(scores, [gold_dialogue(example) for example in examples])
+        loss = self.cfg["loss_weight"] * loss
+        return loss.item(), loss
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
+        docs = [example.predicted for example in islice(get_examples(), 1)]
+        self.model.initialize(X=docs, Y=self.output_sizes())  # type: ignore[arg-type]
+
+    def training_mentions(self, docs: list[Doc], gold: list[Dialogue]) -> list[list[Mention]]:
+        """The gold markables and an annotating extractor's; none if the layer is absent."""
+        result = []
+        for doc, dialogue in zip(docs, gold, strict=True):
+            mentions = {mention for entity in dialogue.entities for mention in entity.mentions}
+            if keys.MENTIONS in doc.spans:
+                mentions.update(store.read_spans(doc, keys.MENTIONS))
+            result.append(
+                sorted(mentions, key=opening_order) if self.layer in dialogue.layers else []
+            )
+        return result
+
+    def _is_empty(self, batch: Batch) -> bool:
+        if not self.needs_mentions:
+            return not batch.word_starts[-1]
+        return not batch.row_starts[-1] or batch.anaphors == []
+
+    # TrainablePipe saves all of `cfg` and restores it over the config, which would undo
+    # `spacy.load(config=...)`. Only what was learned or changed since construction is saved.
+
+    def _changes(self) -> dict[str, Any]:
+        changed = {k: v for k, v in self.cfg.items() if v != self._configured.get(k)}
+        return {name: [self._configured.get(name), value] for name, value in changed.items()}
+
+    def _restore(self, changes: Any) -> None:
+        for name, (configured, value) in changes.items():
+            if self._configured.get(name) == configured:
+                self.cfg[name] = value
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        getters = {"cfg": lambda: srsly.json_dumps(self._changes()), "model": self.model.to_bytes}
+        return util.to_bytes(getters, exclude)  # type: ignore[arg-type]
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "DialoguePipe":
+        setters: dict[str, Callable] = {
+            "cfg": lambda data: self._restore(srsly.json_loads(data)),
+            "model": self.model.from_bytes,
+        }
+        util.from_bytes(bytes_data, setters, exclude)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        writers: dict[str, Callable] = {
+            "cfg": lambda file: srsly.write_json(file, self._changes()),
+            "model": self.model.to_disk,
+        }
+        util.to_disk(path, writers, exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialoguePipe":
+        readers: dict[str, Callable] = {
+            "cfg": lambda file: self._restore(srsly.read_json(file)),
+            "model": self.model.from_disk,
+        }
+        util.from_disk(path, readers, exclude)
+        return self
+
+
+def gold_dialogue(example: Example) -> Dialogue:
+    """The reference's annotations, on the tokens that the pipeline sees."""
+    if example.reference.text != example.predicted.text:
+        raise DialcorefError("An example's two Docs must have the same text.")
+    return read_dialogue(example.reference, layout_of(example.predicted))

@@ -1,0 +1,78 @@
+"""A batch of Docs as one run of words, and the spans in it that a head is asked about."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from ..annotations.layout import layout_of
+from ..dialogue import Dialogue, Mention
+from ..models.tables import word_table
+from ..nn.tables import Query
+
+
+class Batch:
+    """mentions: each Doc's, in opening order. A *row* is a mention's place among all of them.
+
+    anaphors: the rows to resolve, ascending; all of them if None.
+    entities: for each row, a number that the rows of one entity share.
+    """
+
+    def __init__(
+        self,
+        docs: list[Doc],
+        mentions: Sequence[Sequence[Mention]],
+        *,
+        anaphors: list[int] | None = None,
+        entities: list[int] | None = None,
+    ) -> None:
+        self.docs, self.mentions = docs, mentions
+        self.anaphors, self.entities = anaphors, entities
+        self.layouts = [layout_of(doc) for doc in docs]
+        self.word_starts = list(accumulate((len(a.tokens) for a in self.layouts), initial=0))
+        self.row_starts = list(accumulate(map(len, mentions), initial=0))
+
+    def rows(self) -> Iterator[tuple[int, Mention]]:
+        """Each row's document and mention."""
+        return ((number, mention) for number, own in enumerate(self.mentions) for mention in own)
+
+    def row_ranges(self) -> list[range]:
+        return [range(start, end) for start, end in pairwise(self.row_starts)]
+
+    def spans(self, mentions: Iterable[Iterable[Mention]], device: torch.device) -> Tensor:
+        """Each Doc's mentions as (spans, 2) ranges of the batch's words."""
+        ranges = [
+            (mention.start + offset, mention.end + offset)
+            for own, offset in zip(mentions, self.word_starts, strict=False)
+            for mention in own
+        ]
+        return torch.tensor(ranges, dtype=torch.long, device=device).reshape(-1, 2)
+
+    def query(self, device: torch.device) -> Query:
+        anaphors, entities = (
+            None if values is None else torch.tensor(values, dtype=torch.long, device=device)
+            for values in (self.anaphors, self.entities)
+        )
+        words = word_table(self.layouts, device)
+        return Query(words, self.spans(self.mentions, device), anaphors, entities)
+
+
+def number_entities(
+    mentions: Sequence[Sequence[Mention]], dialogues: Sequence[Dialogue]
+) -> tuple[list[int], list[dict[str, int]]]:
+    """Number each row's entity by that entity's first row. A mention in none is its own.
+
+    Also returns, for each dialogue, the number of each entity id.
+    """
+    numbers: list[int] = []
+    tables = []
+    for own, dialogue in zip(mentions, dialogues, strict=True):
+        ids = {mention: entity.id for entity in dialogue.entities for mention in entity.mentions}
+        table: dict[str, int] = {}
+        for mention in own:
+            row = len(numbers)
+            numbers.append(table.setdefault(ids[mention], row) if mention in ids else row)
+        tables.append(table)
+    return numbers, tables

@@ -1,0 +1,169 @@
+"""`bridging_resolver`: whose "engine" is meant, and how the two are related."""
+
+from collections.abc import Callable, Iterable
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Model
+from torch import Tensor
+
+from ..annotations import keys, store
+from ..dialogue import Bridge, Dialogue
+from ..nn.losses import marginal_loss, selection_loss
+from ..nn.ranking import Ranking
+from .base import DECIMALS, LISTENER, DialoguePipe, Scores
+from .batch import Batch, number_entities
+from .decoding import AnaphorBatch, given_antecedent
+from .scorers import scorer_config
+
+# ARRAU's relations, which CODI-CRAC uses.
+RELATIONS = [
+    "undersp-rel",
+    "poss",
+    "poss-inv",
+    "subset",
+    "subset-inv",
+    "element",
+    "element-inv",
+    "other",
+    "other-inv",
+]
+# About one mention in ten is a bridging anaphor, and it has dozens of candidates.
+_PRIOR = -5.0
+
+
+class BridgingResolver(DialoguePipe):
+    layer = "bridging"
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["relations"])
+
+    def output_sizes(self) -> dict[str, int]:
+        return {"pair_outputs": len(self.labels), "anaphor_outputs": 0}
+
+    def make_batch(self, docs: list[Doc]) -> Batch:
+        first_only = self.cfg["first_mentions_only"]
+        return AnaphorBatch(docs, keys.BRIDGING_ANAPHORS, first_only=first_only)
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Scores) -> None:
+        batch = scores.batch
+        assert isinstance(batch, AnaphorBatch)
+        links: list[list[Bridge]] = [[] for _ in batch.docs]
+        if scores.output is not None:
+            for number, link in self._links(batch, scores.output):
+                links[number].append(link)
+        for doc, own, given in zip(docs, links, batch.given, strict=True):
+            store.write_bridges(doc, own, predicted=not given)
+
+    def _links(self, batch: AnaphorBatch, ranking: Ranking) -> Iterable[tuple[int, Bridge]]:
+        rows, anaphors = list(batch.rows()), ranking.anaphors.tolist()
+        given = torch.tensor([batch.given[rows[row][0]] for row in anaphors], device=self.device)
+        novelty = torch.tensor(batch.novelty, device=self.device) ** self.cfg["novelty_weight"]
+        probabilities = ranking.probabilities(-_PRIOR) * novelty[:, None]
+        probabilities = torch.where(given[:, None], given_antecedent(ranking), probabilities)
+        # Any mention of the right entity is a right anchor, so an entity's mentions vote together.
+        entities = torch.tensor(batch.entities, device=self.device)[ranking.candidates]
+        totals = ((entities[:, :, None] == entities[:, None, :]) * probabilities[:, None]).sum(2)
+        confidence, leader = totals.max(1, keepdim=True)
+        best = (probabilities * (entities == entities.gather(1, leader))).argmax(1)
+        confidence = confidence[:, 0].clamp(max=1.0)
+        found = ((confidence >= self.cfg["threshold"]) | given) & (confidence > 0)
+        for index in found.nonzero()[:, 0].tolist():
+            number, anaphor = rows[anaphors[index]]
+            _, anchor = rows[int(ranking.candidates[index, best[index]])]
+            logits = ranking.pair_logits[index, best[index]]
+            relation = self.labels[int(logits.argmax())] if self.labels else None
+            yield (
+                number,
+                Bridge(anaphor, anchor, relation, round(float(confidence[index]), DECIMALS)),
+            )
+
+    def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
+        mentions = self.training_mentions(docs, gold)
+        entities, _ = number_entities(mentions, gold)
+        return Batch(docs, mentions, entities=entities)
+
+    def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:
+        batch, ranking = scores
+        assert batch.entities is not None
+        rows = {pair: row for row, pair in enumerate(batch.rows())}
+        anchors, relations = [-1] * len(rows), [-1] * len(rows)
+        for number, dialogue in enumerate(gold):
+            for bridge in dialogue.bridges:
+                if (number, bridge.anaphor) in rows and (number, bridge.anchor) in rows:
+                    row = rows[number, bridge.anaphor]
+                    anchors[row] = batch.entities[rows[number, bridge.anchor]]
+                    if bridge.relation in self.labels:
+                        relations[row] = self.labels.index(bridge.relation)
+        entities, anchor, relation = torch.tensor(
+            [batch.entities, anchors, relations], device=self.device
+        )
+        anchor, relation = anchor[ranking.anaphors, None], relation[ranking.anaphors, None]
+        correct = (entities[ranking.candidates] == anchor) & ranking.scores.isfinite()
+        loss = marginal_loss(ranking.scores + _PRIOR, correct)
+        extra = selection_loss(ranking.scores, correct)
+        if ranking.pool is not None:
+            extra += selection_loss(ranking.pool.scores, entities[ranking.pool.indices] == anchor)
+        if self.labels:
+            shares = correct / correct.sum(1, keepdim=True).clamp(min=1) * (relation >= 0)
+            wanted = relation.clamp(min=0).expand_as(correct)[..., None]
+            extra -= (ranking.pair_logits.log_softmax(2).gather(2, wanted)[..., 0] * shares).sum()
+        return loss + self.cfg["auxiliary_weight"] * extra
+
+
+@Language.factory(
+    "bridging_resolver",
+    requires=["doc.spans"],
+    assigns=["doc.spans", "doc._.bridges"],
+    default_config={
+        "model": {
+            "@architectures": "dialcoref.Ranker.v1",
+            "tok2vec": LISTENER,
+            "spans": {"@misc": "dialcoref.SpanEncoder.v1"},
+            "candidates": {"@misc": "dialcoref.EarlierMentions.v1"},
+            "features": [
+                "long_mention_distance",
+                "sentence_distance",
+                "turn_distance",
+                "same_speaker",
+                "strings",
+                "nesting",
+                "antecedent_entity_size",
+            ],
+        },
+        "threshold": 0.15,
+        "relations": RELATIONS,
+        "first_mentions_only": True,
+        "novelty_weight": 0.0,
+        "loss_weight": 1.0,
+        "auxiliary_weight": 0.3,
+        "scorer": scorer_config("bridging"),
+    },
+    default_score_weights={"bridging_f": 1.0, "bridging_found_f": 0.0},
+)
+def make_bridging_resolver(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    relations: list[str],
+    first_mentions_only: bool,
+    novelty_weight: float,
+    loss_weight: float,
+    auxiliary_weight: float,
+    scorer: Callable | None,
+) -> BridgingResolver:
+    return BridgingResolver(
+        nlp.vocab,
+        model,
+        name,
+        scorer=scorer,
+        threshold=threshold,
+        relations=relations,
+        first_mentions_only=first_mentions_only,
+        novelty_weight=novelty_weight,
+        loss_weight=loss_weight,
+        auxiliary_weight=auxiliary_weight,
+    )

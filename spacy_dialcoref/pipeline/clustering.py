@@ -1,0 +1,72 @@
+"""From each mention's ranked antecedents to entities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..dialogue import Entity, Mention
+from ..participants import Cast
+from .base import DECIMALS
+
+# (index of an earlier mention, probability), likeliest first.
+Choices = Sequence[tuple[int, float]]
+
+
+@dataclass
+class _Cluster:
+    id: str
+    mentions: list[Mention] = field(default_factory=list)
+    members: tuple[str, ...] = ()
+    owner: str | None = None  # The speaker who says "I" in it, or whose name it holds.
+    addressers: set[str | None] = field(default_factory=set)  # The speakers who say "you" in it.
+
+    def accepts(self, owner: str | None, addresser: str | None) -> bool:
+        """Pairwise rules can be got round through a third mention, so check the whole entity."""
+        if owner is not None:
+            return self.owner in (None, owner) and owner not in self.addressers
+        return addresser is None or addresser != self.owner
+
+
+def cluster_mentions(
+    cast: Cast,
+    mentions: Sequence[Mention],
+    antecedents: Sequence[Choices],
+    new: Sequence[float],
+    members: dict[int, list[int]],
+    *,
+    by_entity: bool,
+    bias: float,
+) -> list[Entity]:
+    """Link each mention, left to right, to an entity that is likelier than its being new.
+
+    new: each mention's probability of having no antecedent, which `bias` multiplies.
+    members: for some mentions, the earlier ones that would make up its split antecedent.
+    by_entity: add up the probabilities of an entity's mentions, and keep speakers apart.
+        Otherwise the best single antecedent decides, as in the papers.
+    """
+    clusters: list[_Cluster] = []
+    cluster_of: list[int] = []
+    for index, (mention, choices) in enumerate(zip(mentions, antecedents, strict=True)):
+        owner = cast.identify(mention) if by_entity else None
+        addresser = cast.speaker_of(mention) if by_entity and cast.is_address(mention) else None
+        totals: dict[int, float] = {}
+        for earlier, probability in choices:
+            totals[cluster_of[earlier]] = totals.get(cluster_of[earlier], 0.0) + probability
+        if owner is not None or addresser is not None:
+            totals = {n: p for n, p in totals.items() if clusters[n].accepts(owner, addresser)}
+        best = (
+            max(totals, key=totals.__getitem__, default=-1) if by_entity else next(iter(totals), -1)
+        )
+        if best >= 0 and (totals[best] if by_entity else choices[0][1]) > new[index] * bias:
+            score = totals[best]
+        else:
+            best, score = len(clusters), new[index]
+            parts = sorted({cluster_of[earlier] for earlier in members.get(index, ())})
+            clusters.append(_Cluster(str(best + 1), members=tuple(clusters[p].id for p in parts)))
+        cluster = clusters[best]
+        score = round(min(score, 1.0), DECIMALS)
+        cluster.mentions.append(Mention(mention.start, mention.end, None, score))
+        cluster.owner = owner or cluster.owner
+        if addresser is not None:
+            cluster.addressers.add(addresser)
+        cluster_of.append(best)
+    return [Entity(cluster.id, tuple(cluster.mentions), cluster.members) for cluster in clusters]

@@ -1,0 +1,124 @@
+"""`nonref_filter`: expletives, idioms, predicates and other phrases that refer to nothing."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Model
+from torch import Tensor
+
+from ..annotations import store
+from ..annotations.layout import layout_of
+from ..dialogue import Dialogue, Entity, Mention
+from ..models.tables import cast_of
+from ..nn.losses import binary_loss
+from ..participants import name_entity
+from .base import DECIMALS, LISTENER, DialoguePipe, Scores
+from .batch import Batch
+from .scorers import scorer_config
+
+
+class NonReferringFilter(DialoguePipe):
+    layer = "non_referring"
+
+    def make_batch(self, docs: list[Doc]) -> Batch:
+        return Batch(docs, [store.unfiltered_mentions(doc) for doc in docs])
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Scores) -> None:
+        referring = [] if scores.output is None else scores.output.logits.sigmoid().tolist()
+        batch = scores.batch
+        for doc, mentions, rows in zip(docs, batch.mentions, batch.row_ranges(), strict=True):
+            self._filter(doc, dict(zip(mentions, referring[rows.start : rows.stop], strict=True)))
+
+    def _filter(self, doc: Doc, referring: dict[Mention, float]) -> None:
+        entities = store.read_entities(doc) if store.has_entities(doc) else []
+        linked = {mention for e in entities if len(e.mentions) > 1 for mention in e.mentions}
+        # An antecedent or an anaphor is evidence of reference, so it takes more to remove one.
+        linked_threshold = 0.0 if self.cfg["singletons_only"] else self.cfg["linked_threshold"]
+        kept, removed, non_referring = [], [], []
+        for mention, chance in referring.items():
+            found = 1.0 if mention.score is None else mention.score
+            threshold = linked_threshold if mention in linked else self.cfg["threshold"]
+            if chance * found ** self.cfg["mention_weight"] >= threshold:
+                kept.append(mention)
+                continue
+            removed.append(mention)
+            # The rest were more likely the extractor's mistake than a phrase of any kind.
+            if (1 - chance) * found >= (1 - found) * self.cfg["mention_weight"]:
+                non_referring.append(replace(mention, score=round(1 - chance, DECIMALS)))
+        store.filter_mentions(doc, kept, removed)
+        if removed and entities:
+            store.write_entities(doc, _without(doc, entities, set(removed)))
+        pseudo = [
+            Entity(f"n{n}-Pseudo", (m,), referring=False) for n, m in enumerate(non_referring, 1)
+        ]
+        store.write_non_referring(doc, pseudo)
+
+    def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
+        return Batch(docs, self.training_mentions(docs, gold))
+
+    def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:
+        referring = [{m for e in d.entities if e.referring for m in e.mentions} for d in gold]
+        targets = [mention in referring[number] for number, mention in scores.batch.rows()]
+        return binary_loss(scores.output.logits, torch.tensor(targets, device=self.device))
+
+
+def _without(doc: Doc, entities: list[Entity], removed: set[Mention]) -> list[Entity]:
+    """The entities less some mentions, numbered from 1 again."""
+    cast = cast_of(layout_of(doc))
+    left = [(e, tuple([m for m in e.mentions if m not in removed])) for e in entities]
+    left = sorted((pair for pair in left if pair[1]), key=lambda p: (p[1][0].start, -p[1][0].end))
+    ids = {entity.id: str(number) for number, (entity, _) in enumerate(left, 1)}
+    result = []
+    for entity, mentions in left:
+        name, members = entity.name, tuple([ids[id_] for id_ in entity.members if id_ in ids])
+        if len(mentions) < len(entity.mentions):
+            name = name_entity(cast, mentions, entity.participant)
+        members = members if len(members) > 1 else ()
+        result.append(Entity(ids[entity.id], mentions, members, name, entity.participant))
+    return result
+
+
+@Language.factory(
+    "nonref_filter",
+    requires=["doc.spans"],
+    assigns=["doc.spans"],
+    default_config={
+        "model": {
+            "@architectures": "dialcoref.MentionClassifier.v1",
+            "tok2vec": LISTENER,
+            "spans": {"@misc": "dialcoref.SpanEncoder.v1", "projection": 0},
+        },
+        "threshold": 0.5,
+        "linked_threshold": 0.2,
+        "singletons_only": False,
+        "mention_weight": 0.0,
+        "loss_weight": 1.0,
+        "scorer": scorer_config("non_referring"),
+    },
+    default_score_weights={"non_referring_f": 1.0, "non_referring_p": 0.0, "non_referring_r": 0.0},
+)
+def make_nonref_filter(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    linked_threshold: float,
+    singletons_only: bool,
+    mention_weight: float,
+    loss_weight: float,
+    scorer: Callable | None,
+) -> NonReferringFilter:
+    return NonReferringFilter(
+        nlp.vocab,
+        model,
+        name,
+        scorer=scorer,
+        threshold=threshold,
+        linked_threshold=linked_threshold,
+        singletons_only=singletons_only,
+        mention_weight=mention_weight,
+        loss_weight=loss_weight,
+    )

@@ -1,0 +1,63 @@
+"""The components' scorers, so that `spacy train` picks its best model by the official metrics."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from spacy.training import Example
+from spacy.util import registry
+
+from .. import scoring
+from ..annotations.conversion import read_dialogue
+from ..annotations.layout import layout_of
+from ..dialogue import Dialogue
+from ..errors import DialcorefError
+
+Pairs = list[tuple[Dialogue, Dialogue]]
+
+
+def _flat(name: str, scores: dict[str, float]) -> dict[str, float]:
+    return {f"{name}_{measure[0]}": scores[measure] for measure in ("precision", "recall", "f1")}
+
+
+def _conll(name: str, scores: dict[str, Any]) -> dict[str, float]:
+    parts = {f"{name}_{metric}": scores[metric]["f1"] for metric in scoring.CONLL}
+    return {f"{name}_conll": scores["conll"], **parts}
+
+
+def _bridging(pairs: Pairs) -> dict[str, float]:
+    scores = scoring.score_bridging(pairs)
+    return {**_flat("bridging", scores["entity"]), "bridging_found_f": scores["recognition"]["f1"]}
+
+
+_SCORERS: dict[str, Callable[[Pairs], dict[str, float]]] = {
+    "mentions": lambda pairs: _flat("mentions", scoring.score_markables(pairs)),
+    "identity": lambda pairs: _conll(
+        "identity", scoring.score_identity(pairs, metrics=scoring.CONLL)
+    ),
+    "non_referring": lambda pairs: _flat("non_referring", scoring.score_non_referring(pairs)),
+    "deixis": lambda pairs: _conll("deixis", scoring.score_deixis(pairs, metrics=scoring.CONLL)),
+    "bridging": _bridging,
+}
+
+
+def score_layer(examples: Iterable[Example], *, layer: str, **_: Any) -> dict[str, float]:
+    """Score one layer, on the examples whose reference has it."""
+    pairs = []
+    for example in examples:
+        layout = layout_of(example.reference)
+        key = read_dialogue(example.reference, layout)
+        if layer in key.layers:
+            pairs.append((key, read_dialogue(example.predicted, layout)))
+    return _SCORERS[layer](pairs) if pairs else {}
+
+
+@registry.scorers("dialcoref.scorer.v1")
+def make_scorer(layer: str) -> Callable:
+    if layer not in _SCORERS:
+        raise DialcorefError(f"Unknown layer {layer!r}. Choose from {sorted(_SCORERS)}.")
+    return partial(score_layer, layer=layer)
+
+
+def scorer_config(layer: str) -> dict[str, str]:
+    return {"@scorers": "dialcoref.scorer.v1", "layer": layer}

@@ -1,0 +1,33 @@
+"""Running a component over a stream of Docs."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+
+# A batch holds its vectors until the last component is done: 3 kB a token with a base encoder.
+_MOST_TOKENS = 8192
+
+
+def annotate_stream(pipe: TrainablePipe, stream: Iterable[Doc], batch_size: int) -> Iterator[Doc]:
+    """Like `TrainablePipe.pipe`, but a batch of long meetings is cut short."""
+    error_handler = pipe.get_error_handler()
+    for docs in _batches(stream, batch_size):
+        try:
+            pipe.set_annotations(docs, pipe.predict(docs))
+        except Exception as error:
+            error_handler(pipe.name, pipe, docs, error)
+        else:
+            yield from docs
+
+
+def _batches(stream: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
+    docs, tokens = [], 0
+    for doc in stream:
+        docs.append(doc)
+        tokens += len(doc)
+        if len(docs) >= batch_size or tokens >= _MOST_TOKENS:
+            yield docs
+            docs, tokens = [], 0
+    if docs:
+        yield docs

@@ -1,0 +1,6 @@
+"""The target of the package's spaCy entry point: importing it registers everything."""
+
+from .pipeline import make_dialogue_coref
+from .training import corpus
+
+__all__ = ["corpus", "make_dialogue_coref"]

@@ -1,0 +1,161 @@
+"""Corpus readers for spaCy configs.
+
+The stock reader would give the pipeline no speakers and no sentences, and might retokenise it.
+"""
+
+import random
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import registry
+
+from ..annotations import annotated_doc, dialogue_doc, keys, store, to_dialogue
+from ..dialogue import Dialogue
+from ..errors import DialcorefError, DialcorefWarning, InputError
+from ..formats import read
+from ..participants import Cast
+from .editing import as_heard, as_typed, chunk_bounds, excerpt
+from .markup import read_markup
+
+GIVEN = ("nothing", "mentions", "anaphors")
+Reader = Callable[[Language], Iterable[Example]]
+
+
+@registry.readers("dialcoref.Corpus.v1")
+def create_corpus(path: Path | list[Path], given: str = "nothing", max_words: int = 0) -> Reader:
+    """The dialogues in files or folders, in order. Those over `max_words` are cut at turns."""
+
+    def read_examples(nlp: Language) -> Iterator[Example]:
+        for dialogue in load_dialogues(nlp, path):
+            for chunk in _chunks(dialogue, max_words):
+                yield make_example(nlp, chunk, given)
+
+    return read_examples
+
+
+@registry.readers("dialcoref.Mixture.v1")
+def create_mixture(
+    sources: dict[str, dict[str, Any]],
+    given: str = "nothing",
+    max_words: int = 0,
+    typed: float = 0.0,
+    heard: float = 0.0,
+    seed: int = 0,
+) -> Reader:
+    """An endless, shuffled stream for `max_epochs = -1`. The same seed gives the same stream.
+
+    sources: by name, a `path`, and optionally the `share` of it that each epoch draws (which may be
+        over 1) and the number of `epochs` after which it is left out.
+    typed, heard: how often a dialogue is rewritten as a person would type it, or as speech
+        recognition would write it.
+    """
+
+    used = [s for s in sources.values() if s.get("share", 1) and s.get("epochs") != 0]
+    # Every component starts the stream anew to initialize, and GUM takes seconds to load.
+    loaded: list[tuple[dict[str, Any], list[Dialogue]]] = []
+
+    def stream(nlp: Language) -> Iterator[Example]:
+        chance = random.Random(seed)
+        if not loaded:
+            loaded.extend([(source, load_dialogues(nlp, source["path"])) for source in used])
+        for epoch in count():
+            chunks = [
+                (dialogue, bounds)
+                for source, dialogues in loaded
+                if epoch < source.get("epochs", epoch + 1)
+                for dialogue in dialogues
+                for _ in range(int(source.get("share", 1) + chance.random()))
+                for bounds in chunk_bounds(dialogue, max_words, chance.uniform(-0.3, 0.3))
+            ]
+            if not chunks and all(epoch >= s.get("epochs", epoch + 1) for s in used):
+                raise DialcorefError(f"No source of the mixture is left in epoch {epoch + 1}.")
+            chance.shuffle(chunks)
+            for dialogue, bounds in chunks:
+                chunk, draw = excerpt(dialogue, *bounds), chance.random()
+                if draw < heard + typed:
+                    chunk = as_heard(chunk) if draw < heard else as_typed(chunk)
+                yield make_example(nlp, chunk, given)
+
+    return stream
+
+
+def make_example(nlp: Language, dialogue: Dialogue, given: str = "nothing") -> Example:
+    return Example(input_doc(nlp, dialogue, given), annotated_doc(nlp, dialogue))
+
+
+def input_doc(nlp: Language, key: Dialogue, given: str = "nothing") -> Doc:
+    """What a system gets in one phase of the shared task, and nothing gold beyond that."""
+    if given not in GIVEN:
+        raise DialcorefError(f"Unknown value {given!r} for `given`. Choose from {GIVEN}.")
+    doc = dialogue_doc(nlp, key)
+    if given != "nothing":
+        store.write_spans(doc, keys.MENTIONS, (m for e in key.entities for m in e.mentions))
+    if given == "anaphors":
+        store.write_spans(doc, keys.DEIXIS_ANAPHORS, (link.anaphor for link in key.deixis))
+        store.write_spans(doc, keys.BRIDGING_ANAPHORS, (link.anaphor for link in key.bridges))
+    return doc
+
+
+def load_dialogues(nlp: Language, path: Path | str | list[Path]) -> list[Dialogue]:
+    """Annotated dialogues from DocBins, folders of DocBins, or any format that has annotations."""
+    if isinstance(path, list):
+        return [dialogue for one in path for dialogue in load_dialogues(nlp, one)]
+    path = Path(path)
+    if not path.exists():
+        raise InputError(
+            "no such corpus; `spacy project run convert` makes the standard ones", path
+        )
+    if path.is_dir():
+        dialogues = load_dialogues(nlp, sorted(path.rglob("*.spacy")))
+    elif path.suffix == ".spacy":
+        docs = DocBin().from_disk(path).get_docs(nlp.vocab)
+        dialogues = [_with_participants(to_dialogue(doc)) for doc in docs]
+    else:
+        found = read_markup(path) if path.suffix == ".txt" else read(path)
+        dialogues = [_with_participants(dialogue) for dialogue in found]
+        _warn_of_split_words(nlp, dialogues, path)
+    if not any(dialogue.layers for dialogue in dialogues):
+        raise InputError("holds no annotated dialogue", path)
+    return dialogues
+
+
+def _chunks(dialogue: Dialogue, max_words: int) -> list[Dialogue]:
+    bounds = list(chunk_bounds(dialogue, max_words))
+    return [dialogue] if len(bounds) == 1 else [excerpt(dialogue, *pair) for pair in bounds]
+
+
+def _with_participants(dialogue: Dialogue) -> Dialogue:
+    """Mark the speakers' entities before cutting: an excerpt may hold a "you" and not its "I"."""
+    cast = Cast(dialogue)
+    entities = (
+        replace(
+            e, participant=e.participant or next(filter(None, map(cast.identify, e.mentions)), None)
+        )
+        for e in dialogue.entities
+    )
+    return replace(dialogue, entities=tuple(entities))
+
+
+def _warn_of_split_words(nlp: Language, dialogues: list[Dialogue], path: Path) -> None:
+    """Name the mentions that start or end inside a word. In raw text they can never be found."""
+    misaligned = []
+    for dialogue in dialogues:
+        tokenised = [nlp.tokenizer(turn.text) for turn in dialogue.turns]
+        for mention in (mention for entity in dialogue.entities for mention in entity.mentions):
+            turn, start, end = dialogue.locate(mention)
+            if tokenised[turn].char_span(start, end) is None:
+                misaligned.append(f"{dialogue.text_of(mention)!r} ({dialogue.id}, turn {turn + 1})")
+    if misaligned:
+        warnings.warn(
+            f"{path}: {len(misaligned)} mention(s) start or end inside a word, and cannot be found "
+            f"in raw text: {', '.join(misaligned[:5])}",
+            DialcorefWarning,
+            stacklevel=2,
+        )

@@ -1,0 +1,106 @@
+"""Dialogues with some of their words taken out or changed, and their annotations kept in step."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from math import ceil
+
+from ..annotations.sentences import find_sentences
+from ..dialogue import Deixis, Dialogue, Entity, Mention, Sentence, Turn, chain_deixis
+
+Move = Callable[[Mention], Mention | None]
+
+_CLITICS = {"s": "'s", "m": "'m", "d": "'d", "re": "'re", "ve": "'ve", "ll": "'ll", "nt": "n't"}
+_JOINS_PREVIOUS = frozenset([*".,?!;:%)-", "...", "…", "na", *_CLITICS.values()])
+_JOINS_NEXT = frozenset("($-")
+_SPOKEN_SYMBOLS = frozenset("$%&£€")
+
+
+def excerpt(dialogue: Dialogue, start: int, end: int) -> Dialogue:
+    """A range of turns, with the annotations that lie inside it."""
+    first, last = dialogue.turn_starts[start], dialogue.turn_starts[end]
+
+    def move(mention: Mention) -> Mention | None:
+        inside = first <= mention.start and mention.end <= last
+        return Mention(mention.start - first, mention.end - first) if inside else None
+
+    return _rebuild(dialogue, dialogue.turns[start:end], move)
+
+
+def chunk_bounds(
+    dialogue: Dialogue, max_words: int, shift: float = 0.0
+) -> Iterator[tuple[int, int]]:
+    """Ranges of turns of about equal length. A shift from -0.5 to 0.5 moves the cuts."""
+    total = dialogue.turn_starts[-1]
+    count = ceil(total / max_words) if max_words else 1
+    cuts = [(number + shift) * total / count for number in range(1, count)]
+    start = 0
+    for turn, position in enumerate(dialogue.turn_starts[:-1]):
+        if cuts and position >= cuts[0] and turn > start:
+            yield start, turn
+            start, cuts = turn, [cut for cut in cuts if cut > position]
+    yield start, len(dialogue.turns)
+
+
+def as_typed(dialogue: Dialogue) -> Dialogue:
+    """As a person would have typed it ("I'm", not "I m"), in the sentences that our rules find."""
+    return _retype(dialogue, [_CLITICS.get(word, word) for word in dialogue.words])
+
+
+def as_heard(dialogue: Dialogue) -> Dialogue:
+    """As plain speech recognition writes it: no capitals, no punctuation, a turn for a sentence."""
+    words = [_CLITICS.get(word, word).lower() for word in dialogue.words]
+    spoken = [w if w in _SPOKEN_SYMBOLS or any(c.isalnum() for c in w) else "" for w in words]
+    return _retype(dialogue, spoken)
+
+
+def _retype(dialogue: Dialogue, words: Sequence[str]) -> Dialogue:
+    """The dialogue in these words, one for each token. An empty one removes its token."""
+    positions = list(accumulate(map(bool, words), initial=0))
+    bounds = zip(dialogue.turns, dialogue.turn_starts, dialogue.turn_starts[1:], strict=False)
+    turns = [_join(turn, [w for w in words[start:end] if w]) for turn, start, end in bounds]
+
+    def move(mention: Mention) -> Mention | None:
+        start, end = positions[mention.start], positions[mention.end]
+        return Mention(start, end) if start < end else None
+
+    return _rebuild(dialogue, turns, move)
+
+
+def _join(turn: Turn, words: list[str]) -> Turn:
+    text, tokens, previous = "", [], "("
+    for word in words:
+        if word not in _JOINS_PREVIOUS and previous not in _JOINS_NEXT:
+            text += " "
+        tokens.append((len(text), len(text) + len(word)))
+        text, previous = text + word, word
+    sentences = tuple(map(Sentence, find_sentences(text, tokens)))
+    return replace(turn, text=text, tokens=tuple(tokens), sentences=sentences)
+
+
+def _rebuild(dialogue: Dialogue, turns: Sequence[Turn], move: Move) -> Dialogue:
+    def move_all(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+        return tuple(dict.fromkeys(m for m in map(move, mentions) if m is not None))
+
+    moved = [replace(entity, mentions=move_all(entity.mentions)) for entity in dialogue.entities]
+    left: dict[str, Entity] = {entity.id: entity for entity in moved if entity.mentions}
+    entities = [replace(e, members=tuple(m for m in e.members if m in left)) for e in left.values()]
+    entity_of = {mention: entity for entity in dialogue.entities for mention in entity.mentions}
+    deixis, bridges = [], []
+    for link in dialogue.deixis:
+        if (anaphor := move(link.anaphor)) and (antecedents := move_all(link.antecedents)):
+            deixis.append(Deixis(anaphor, antecedents))
+    for bridge in dialogue.bridges:
+        if anaphor := move(bridge.anaphor):
+            # If the anchor was cut off, another mention of its entity serves as well.
+            others = entity_of[bridge.anchor].mentions if bridge.anchor in entity_of else ()
+            anchors = [m for m in move_all((bridge.anchor, *others)) if m.start <= anaphor.start]
+            if anchors:
+                bridges.append(replace(bridge, anaphor=anaphor, anchor=anchors[0]))
+    return replace(
+        dialogue,
+        turns=tuple(turns),
+        entities=tuple(entities),
+        deixis_chains=chain_deixis(deixis),
+        bridges=tuple(bridges),
+    )
