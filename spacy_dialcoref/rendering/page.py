@@ -18,7 +18,7 @@ _BAR = """<header class="bar">
 <span class="brand">dialcoref</span>
 <select class="jump" aria-label="Go to a conversation" hidden></select>
 <ul class="legend" aria-label="Legend">
-<li><span class="key identity"></span>One colour, one entity</li>
+<li><span class="key identity"></span>Entities</li>
 <li><span class="key deixis"></span>Points at what was said</li>
 <li><span class="key bridging"></span>Related entity</li>
 </ul>

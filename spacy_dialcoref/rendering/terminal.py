@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ..dialogue import Dialogue, Mention
+from ..english import PRONOUNS
 from .colours import assign_colours, is_chain
 from .segments import Segment, segment_turns
 from .wording import LONGEST_NAME, clock, entity_names, one_line, quote, visible
@@ -82,7 +83,8 @@ class _View:
         if mention not in self.owners:
             return ""
         name = self.names[self.owners[mention].id]
-        if one_line(self.dialogue.text_of(mention), LONGEST_NAME).lower() == name.lower():
+        own_words = one_line(self.dialogue.text_of(mention), LONGEST_NAME).lower()
+        if name.lower() == own_words or name.lower() in PRONOUNS:
             return ""
         return self._paint(f" [{name}]", _FAINT)
 

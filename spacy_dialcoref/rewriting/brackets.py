@@ -31,7 +31,8 @@ def add_brackets(dialogue: Dialogue, targets: Iterable[Target], namer: Namer) ->
         name = _name(dialogue, namer, owner, bridge.anaphor) if owner else None
         note = f"related to {name.text if name else _quote(dialogue, bridge.anchor)}"
         score = min(confidence(bridge.score), name.score if name else 1.0)
-        yield _insert(dialogue, bridge.anaphor, note, owner and owner.id, score, "bridging")
+        anchor_id = owner.id if owner else None
+        yield _insert(dialogue, bridge.anaphor, note, anchor_id, score, "bridging")
 
 
 def _name(dialogue: Dialogue, namer: Namer, entity: Entity, at: Mention) -> Name | None:

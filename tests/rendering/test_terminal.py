@@ -4,6 +4,7 @@ import pytest
 
 from spacy_dialcoref import Dialogue, Turn
 from spacy_dialcoref.rendering import render_text, render_turn
+from spacy_dialcoref.training.markup import parse_markup
 
 COLOUR = re.compile(r"\x1b\[[0-9;]+m")
 
@@ -40,6 +41,11 @@ def test_control_characters_are_written_out(filled_with, character, colour):
     for shown in render_text(filled_with(text), colour=colour), render_turn(text, text):
         assert character not in COLOUR.sub("", shown)
         assert f"a{ascii(character)[1:-1]}[2Jb" in shown
+
+
+def test_one_pronoun_is_not_explained_by_another():
+    [dialogue] = parse_markup("# id = x\nMara: [They|t] lost [their|t] way.")
+    assert "Mara: They lost their way." in render_text(dialogue)
 
 
 def test_a_line_break_does_not_look_like_a_new_turn():

@@ -35,6 +35,7 @@ We saw [you] go.
 """
 COORDINATION = """
 [I] cook, clean and shop. -> Mara cooks, cleans and shops.
+[I] never cook or clean. -> Mara never cooks or cleans.
 [I] will cook and clean. -> Mara will cook and clean.
 [I] don't cook or clean. -> Mara doesn't cook or clean.
 [I] want to cook and clean. -> Mara wants to cook and clean.
