@@ -27,6 +27,7 @@ def find_columns(names: Iterable[str], chosen: Mapping[str, str]) -> Mapping[str
     return _find_columns(tuple(names), tuple(chosen.items()))
 
 
+@lru_cache(maxsize=1024)
 def simplify(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 

@@ -11,7 +11,7 @@ from .source import Source
 from .subtitles import TIMING
 from .tables import DELIMITERS, find_header, split_row
 
-_JSON = re.compile(r"""\s*(?:\{\s*(?:["'}]|\w+:\s|$)|\[\s*(?:[{"]|\[\s*[\["{\dn]|\]\s*$|$))""")
+_JSON = re.compile(r"""\s*(?:\{\s*(?:["'“}]|\w+:\s|$)|\[\s*(?:[{"]|\[\s*[\["{\dn]|\]\s*$|$))""")
 _CORPUS_COMMENT = re.compile(r"#\s*(?:newdoc\b|(?:sent_id|turn_id|global\.\w+)\s*=)")
 _TOKEN_ROW = re.compile(r"\d+(?:[-.]\d+)?\s+\S+(?:\s+\S+){0,7}\s+_\s")
 

@@ -7,8 +7,9 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, Turn
 from ..errors import InputError
+from .labels import find_turns
 from .pieces import join_pieces
 from .records import Utterance, in_seconds
 from .source import Source, quote
@@ -32,13 +33,29 @@ class Grouper:
 
     def __init__(self, source: Source, default_id: str) -> None:
         self._source = source
-        self._current = default_id
-        self._rows = 0
+        self._current = self._default_id = default_id
+        self._rows = self._records = 0
         self._open: OrderedDict[str, _Conversation] = OrderedDict()
         self._closed: sqlite3.Connection | None = None
 
     def add(self, utterance: Utterance) -> Iterator[Dialogue]:
         """Take an utterance, and give the conversations that are now over."""
+        self._records += 1
+        text = utterance.piece.text
+        turns = find_turns(text) if utterance.piece.speaker is None and "\n" in text else []
+        if len(turns) < 2 or turns[0][0] is None:
+            if utterance.lacks_speaker:
+                advice = "found no speaker column or key; name it with --column speaker=NAME"
+                self._source.warn(advice, utterance.line, once="speaker")
+            yield from self._add(utterance)
+            return
+        # Data sets often have a whole `Name: text` transcript in each row.
+        id_ = utterance.conversation or utterance.piece.id or f"{self._default_id}-{self._records}"
+        for speaker, start, end in turns:
+            piece = Turn(speaker, text[start:end])
+            yield from self._add(utterance._replace(conversation=id_, piece=piece))
+
+    def _add(self, utterance: Utterance) -> Iterator[Dialogue]:
         self._rows += 1
         key = self._current = utterance.conversation or self._current
         if key not in self._open:

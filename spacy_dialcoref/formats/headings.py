@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from .labels import Label, could_be_name, looks_like_name
 from .times import STAMP
 
-_NAME = r"(?P<name>[^\s:][^:]{0,79}?)"
+_NAME = r"(?P<name>[^\s:][^:]{0,79}?(?<!\s))"
 _ZOOM_CHAT = re.compile(
     rf"(?P<time>{STAMP})\s+From\s+{_NAME}(?:\s+[Tt]o\s[^:]{{1,90}})?\s*:(?=\s|$)"
 )
@@ -20,6 +20,8 @@ _ALONE = [
 ]
 # Also the shape of "Around 10:30", so it needs more evidence.
 _ONE_SPACE = re.compile(rf"{_NAME}\s(?:[-–—|]\s)?(?P<time>{STAMP})$")
+# The date above a transcript: "March 4, 2025, 9:00 AM".
+_YEAR = re.compile(r"\W(?:19|20)\d\d(?:,| at)?$")
 
 
 def find_headings(lines: Sequence[str], speakers: Collection[str] | None) -> list[Label | None]:
@@ -52,6 +54,6 @@ def count(labels: Sequence[Label | None]) -> int:
 
 def _match(pattern: re.Pattern[str], line: str) -> Label | None:
     match = pattern.match(line)
-    if not match or not could_be_name(match["name"]):
+    if not match or not could_be_name(match["name"]) or _YEAR.search(match["name"]):
         return None
     return Label(" ".join(match["name"].split()), match.end(), match["time"])

@@ -15,9 +15,9 @@ _LABEL = re.compile(
     rf"""
     (?:[\[(]?(?P<before>{STAMP})(?:\ ?(?:-|-->|–)\ ?(?P<until>{STAMP}))?(?:[\])]:?\s*|:?\s+)
        (?:[-–|]\s+)?)?
-    (?:(?:>>|-)\ ?)?
+    (?:>>\ ?|(?P<dash>-)\ ?)?
     (?P<bold>\*\*|__)?
-    (?P<name>[^\s:：][^:：]*?)
+    (?P<name>[^\s:：][^:：]*?(?<!\s))
     (?:\s*[\[(](?P<after>{STAMP})[\])]|\s+(?P<bare>{STAMP}))?
     (?(bold)(?:(?P=bold)\s*:|:(?P=bold))|\s*(?:：|:(?=\s|$|[^\W\d]|["“'‘])))
     """,
@@ -36,6 +36,7 @@ _HEADING = re.compile(
     |topic|total|transcript|update|url|warning|well)s?(?:\ \w|\ \d+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CHAT_ROLES = frozenset({"user", "assistant", "system", "developer", "tool"})
 _CLAUSE_WORD = re.compile(
     r"\b(?:and|are|as|at|but|for|i|in|is|it|said|says|that|this|to|was|we|were|you)\b", re.I
 )
@@ -49,6 +50,7 @@ class Label(NamedTuple):
     time: str | None = None
     until: str | None = None
     spaced: bool = True
+    markup: str = ""
 
 
 def find_turns(
@@ -101,7 +103,8 @@ def match_label(line: str) -> Label | None:
     end = indent + match.end()
     spaced = line[end - 1] != ":" or not line[end : end + 1].strip()
     time = match["before"] or match["after"] or match["bare"]
-    return Label(name, end, time, match["until"], spaced) if name else None
+    markup = (match["dash"] or "") + (match["bold"] or "")
+    return Label(name, end, time, match["until"], spaced, markup) if name else None
 
 
 def could_be_name(name: str) -> bool:
@@ -126,11 +129,17 @@ def looks_like_name(name: str) -> bool:
 
 
 def _likely_speakers(labels: Sequence[Label]) -> set[str]:
+    # "- Colour: red" and "**Price:** 5" are lists in a message, unless speakers are written so.
+    plain = {label.name for label in labels if not label.markup and looks_like_name(label.name)}
+    labels = [label for label in labels if not label.markup or len(plain) < 2]
     counts = Counter(label.name for label in labels)
     spaced = {label.name for label in labels if label.spaced}
     timed = {label.name for label in labels if label.time}
     # `Mara:Hello` is a label where that is the habit; elsewhere it is `key:value`.
     names = {name for name in counts if name in spaced or (not spaced and len(counts) > 1)}
+    if {"user", "assistant"} <= {name.lower() for name in names}:
+        # An assistant's answers are full of headings.
+        names = {name for name in names if name.lower() in _CHAT_ROLES or counts[name] > 1}
     certain = {name for name in names if looks_like_name(name)}
     doubtful = {name for name in names - certain if is_phrase(name) and could_be_name(name)}
     likely = {name for name in doubtful if counts[name] > 1 or name in timed}

@@ -26,11 +26,14 @@ _DATED = ("time", "date", "crea")
 
 
 class Utterance(NamedTuple):
-    """bare_times: whether the times were numbers with no unit."""
+    """bare_times: whether the times were numbers with no unit.
+    lacks_speaker: whether none was found, though a column that we do not know might hold one.
+    """
 
     conversation: str | None
     piece: Turn
     bare_times: bool
+    lacks_speaker: bool
     line: int | None
 
 
@@ -59,7 +62,15 @@ def read_record(record: Mapping[str, Any], source: Source, line: int | None) -> 
     )
     conversation = label(record[columns["conversation"][0]]) if "conversation" in columns else None
     has_unit = ":" in str(values.get("end")) or keys.get("end", "").lower().endswith(("s", ")"))
-    return Utterance(conversation, piece, not has_unit, line)
+    lacks_speaker = (
+        piece.speaker is None
+        and "speaker" not in columns
+        and any(
+            key and isinstance(value, str) and not any(key in names for names in columns.values())
+            for key, value in record.items()
+        )
+    )
+    return Utterance(conversation, piece, not has_unit, lacks_speaker, line)
 
 
 def in_seconds(utterances: Sequence[Utterance]) -> list[Turn]:
@@ -67,7 +78,7 @@ def in_seconds(utterances: Sequence[Utterance]) -> list[Turn]:
     pieces = [utterance.piece for utterance in utterances]
     paces = sorted(
         (piece.end - piece.start) / (piece.text.count(" ") + 1)
-        for _, piece, bare, _ in utterances
+        for _, piece, bare, *_ in utterances
         if bare and piece.start is not None and piece.end is not None and piece.start < 1e9
     )
     if not paces or paces[len(paces) // 2] < _LONGEST_WORD:
@@ -103,6 +114,8 @@ def _text(record: Mapping[str, Any], key: str, source: Source, line: int | None)
     if key.lower() in ("content", "parts", "value"):
         roles = (str(record[name]) for name in record if name.lower() in ("role", "from"))
         role = next((role for role in roles if role.islower()), None)
+    if isinstance(value, str) and role is None:
+        return value
     try:
         turns = turns_from_messages([{"role": role, "content": value}])
     except InputError:

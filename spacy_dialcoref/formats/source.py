@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 
 from ..errors import DialcorefWarning, InputError
@@ -24,7 +25,7 @@ class Source:
     on_error: Callable[[InputError], None] | None = None
     _warned: set[str] = field(default_factory=set)
 
-    @property
+    @cached_property
     def stem(self) -> str:
         """The id of a conversation that has none of its own."""
         return PurePath(self.name).stem.strip("<>").encode(errors="replace").decode()

@@ -64,7 +64,7 @@ def _cues(lines: list[str], is_webvtt: bool, source: Source) -> list[_Cue]:
         in_block = bool(line) and (in_block or opens_aside)
         is_id = (opens_block or line.isdigit()) and TIMING.fullmatch(following)
         if timing := TIMING.fullmatch(line):
-            cues.append(_Cue(*timing.groups()))
+            cues.append(_Cue(timing[1], timing[2]))
             in_block = False
         elif not in_block and _BROKEN_TIMING.match(line):
             raise source.error(f"cannot read the times in {quote(line)}", index + 1)

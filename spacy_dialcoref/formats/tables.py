@@ -6,7 +6,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from ..dialogue import Dialogue
@@ -61,7 +61,6 @@ def read_table(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     )
     names, grouper = header.names, Grouper(source, source.stem)
     columns = find_columns(names, source.columns)
-    used = {matches[0] for matches in columns.values()} | {*columns.get("speaker", ())}
     text_index = names.index(columns["text"][0])
     for line, cells in _rows(chain(head[header.line :], lines), header, source):
         if not any(cells) or cells == names:
@@ -71,7 +70,7 @@ def read_table(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
             cause = f"this row has {len(cells)} cell(s), and the header {len(names)}; {advice}"
             source.skip(source.error(cause, line))
             continue
-        record = {name: cell for name, cell in zip(names, cells, strict=False) if name in used}
+        record = dict(zip_longest(names, cells[: len(names)], fillvalue=""))
         yield from grouper.add(read_record(record, source, line))
     yield from grouper.finish()
 
@@ -104,8 +103,6 @@ def _check_header(header: Header, source: Source) -> None:
         if others and role in ("text", "conversation"):
             choice = f"took {quote(first)} for the {role}, not {quote(others[0])}"
             source.warn(f"{choice}; choose with --column {role}=NAME", line)
-    if "speaker" not in columns and len(list(filter(None, header.names))) > len(columns):
-        source.warn("found no speaker column; name it with --column speaker=NAME", line)
 
 
 def _rows(lines: Iterator[str], header: Header, source: Source) -> Iterator[tuple[int, list[str]]]:

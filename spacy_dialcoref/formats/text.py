@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -16,14 +17,16 @@ from .times import STAMP, seconds
 _FOOTER = re.compile(
     r"[#*_ ]{0,9}(?:Transcribed by https://otter\.ai"
     r"|(?:Transcription|Meeting) ended after \d.{0,20}"
-    r"|This editable transcript was computer generated .*|[^:]{1,80} stopped transcription)"
+    r"|[^:]{1,80} stopped transcription)"
 )
+_MEET_NOTICE = re.compile(r"[*_]?This editable transcript was computer generated and might .*")
 # The line with which Meet and Teams end what they put above the conversation.
 _END_OF_HEADER = re.compile(r"(?:.*\W)?Transcript\W{0,3}|[^:]{1,80} started transcription")
 _TIME_ALONE = re.compile(rf"[#* ]{{0,9}}[\[(]?({STAMP})[\])]?\**(?: \{{#[^{{}}]*\}})?")
 _TIME_FIRST = re.compile(
     rf"\[({STAMP})(?: ?(?:-->|-) ?({STAMP}))?\]|(?=\d+[-/.]\d+[-/.])({STAMP})(?: -)?\s"
 )
+_SPOKEN = re.compile(r"[.?!]$|^\[?[a-z]+\]? ")
 _MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -39,6 +42,8 @@ def read_text(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
 
 
 def _without_footer(lines: list[str]) -> list[str]:
+    # Meet puts its notice above the conversation in some exports, and below it in others.
+    lines = ["" if _MEET_NOTICE.fullmatch(line) else line for line in lines]
     while lines and (not lines[-1] or _FOOTER.fullmatch(lines[-1])):
         lines.pop()
     return lines
@@ -56,6 +61,9 @@ def _labels(lines: list[str], source: Source) -> list[Label | None]:
     elif len(timed) > count(labels) / 2:
         # Where labels come with times, a name without one is part of a message.
         known = set(timed)
+        if sum(map(bool, map(_TIME_FIRST.match, lines))) > 2 * len(timed):
+            # Most timed lines have no speaker, so a name that comes once is a spoken word.
+            known = {name for name, times in Counter(timed).items() if times > 1}
         return [label if label and label.name in known else None for label in labels]
     elif count(labels):
         _warn_of_doubt(lines, labels, source)
@@ -90,7 +98,7 @@ def _is_header(lines: list[str], source: Source) -> bool:
     if written and len(written) <= 10 and _END_OF_HEADER.fullmatch(written[-1]):
         return True
     is_title = len(written) <= 10 and not any(
-        line.endswith((".", "?", "!")) or len(line.split()) > 15 or _TIME_FIRST.match(line)
+        _SPOKEN.search(line) or len(line.split()) > 15 or _TIME_FIRST.match(line)
         for line in written
     )
     if is_title:
@@ -98,17 +106,22 @@ def _is_header(lines: list[str], source: Source) -> bool:
     return is_title
 
 
+def _is_marked(time: re.Match[str]) -> bool:
+    """Nobody answers with a time in brackets, or with one like 00:05:00."""
+    return time[1] != time[0] or time[1].count(":") == 2
+
+
 def _pieces(lines: list[str], labels: list[Label | None], source: Source) -> Iterator[Turn]:
     # "10:30" on a line may be an answer. It is a time mark only in a file that is laid out so.
     opening = next((line for line in lines if line), "")
     has_marks = len(lines) > 1 and bool(_TIME_ALONE.fullmatch(opening))
-    piece, said, mark = Turn(None, ""), [""], None
+    piece, said, mark = Turn(None, ""), list[str](), None
     for number, (line, label) in enumerate(zip(lines, labels, strict=True), 1):
         alone = None if label else _TIME_ALONE.fullmatch(line)
         if label:
             start = source.seconds(label.time, number) if label.time else mark
             following, line = Turn(label.name, "", start, seconds(label.until)), line[label.end :]
-        elif alone and (has_marks or (alone[1] != line and (said[0] or len(said) > 1))):
+        elif alone and (has_marks or (_is_marked(alone) and any(said))):
             mark = seconds(alone[1])
             continue
         elif timed := _TIME_FIRST.match(line):
@@ -117,7 +130,7 @@ def _pieces(lines: list[str], labels: list[Label | None], source: Source) -> Ite
         elif line and mark is not None:
             following = Turn(piece.speaker, "", mark)
         else:
-            said.append(line)
+            said += [line] if line else []
             continue
         yield replace(piece, text=" ".join(said))
         piece, said, mark = following, [line], None

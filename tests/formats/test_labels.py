@@ -49,6 +49,8 @@ def test_a_colon_does_not_make_a_speaker(line):
         ("Sales rep: Hi\nCustomer: Yo", [("Sales rep", "Hi"), ("Customer", "Yo")]),
         ("Mara:Hi\nInes:Yo", [("Mara", "Hi"), ("Ines", "Yo")]),
         ("[10:30] Mara: Hi\n**Ines:** Yo", [("Mara", "Hi"), ("Ines", "Yo")]),
+        ("A: Hi\nB: Two.\n- Size: big", [("A", "Hi"), ("B", "Two.\n- Size: big")]),
+        ("user: Hi\nassistant:\nSize: big", [("user", "Hi"), ("assistant", "Size: big")]),
         ("Question: Why?\nAnswer: Because.", [("Question", "Why?"), ("Answer", "Because.")]),
     ],
 )

@@ -32,6 +32,13 @@ def test_conversations_stay_apart_even_when_interleaved():
     assert texts(table) == [("b", "1 3 4"), ("0", "2")]
 
 
+def test_a_whole_transcript_in_each_row():
+    table = io.StringIO('id,dialogue,summary\na,"A: 1\nB: 2",x\nb,"A: 3\nB: 4",y\n')
+    assert texts(table) == [("a", "1", "2"), ("b", "3", "4")]
+    records = [{"text": "A: 1\nB: 2"}, {"text": "A: 3\nB: 4"}]
+    assert texts(lines(records)) == [("input-1", "1", "2"), ("input-2", "3", "4")]
+
+
 def test_a_chat_on_each_line_or_in_a_list():
     chats = [chat("a"), chat("b") | {"id": "own"}, chat("c")]
     expected = [("input-1", "a"), ("own", "b"), ("input-3", "c")]

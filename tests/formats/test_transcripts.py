@@ -47,6 +47,8 @@ def vtt(*cues):
         "WEBVTT - call\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nREGION\nid:a\n\n"
         "00:01.000 --> 00:02.000 align:start\n<v Mara>Hi, Ines.\n\nNOTE Mara: no\nmore\n\n"
         "00:02.000 --> 00:03.000\n<v Ines>Hello.\n",
+        "Sync - Transcript\nAttendees\nMara, Ines\nTranscript\nThis editable transcript was "
+        "computer generated and might contain errors.\nMara: Hi, Ines.\n00:05:00\nInes: Hello.",
         HELLO,
         {"turns": [{"Speaker": speaker, "Text": text} for speaker, text in HELLO]},
         {"conversations": [{"from": speaker, "value": text} for speaker, text in HELLO]},
@@ -110,6 +112,16 @@ def test_a_time_on_its_own_line_can_be_an_answer():
 def test_a_timetable_is_not_a_row_of_speakers(gap):
     text = f"Mara: I am free on\nMonday{gap}10:30\nTuesday{gap}11:00\nInes: Good."
     assert [speaker for speaker, _ in turns(text)] == ["Mara", "Ines"]
+
+
+def test_timed_lines_with_no_speakers():
+    said = ["Hi.", "Yes: fine.", "Bye."]
+    lines = "".join(f"[00:01.000 --> 00:04.000]  {text}\n" for text in said)
+    assert turns(lines) == [(None, text) for text in said]
+
+
+def test_words_before_the_first_label_are_kept():
+    assert turns("hello there\nMara: Hi") == [(None, "hello there"), ("Mara", "Hi")]
 
 
 def test_text_with_no_labels_is_one_turn():

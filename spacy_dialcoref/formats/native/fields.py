@@ -20,7 +20,7 @@ class Fields:
 
     def get(self, key: str, kind: type) -> Any:
         """The value, or None if it is missing or null."""
-        value = self.data.get(key)
+        value: Any = self.data.get(key)
         if kind is float and type(value) in (int, float):
             if not abs(value) < 1e300:
                 raise InputError(f"{self._path_to(key)} must be a finite number")
