@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from spacy.language import Language
 
-from ..annotations import to_dialogue
+from ..annotations import dialogue_doc, to_dialogue
+from ..annotations.conversion import read_dialogue
+from ..annotations.layout import layout_of
 from ..dialogue import Dialogue
 from .corpus import input_doc
 
@@ -14,3 +16,10 @@ def resolve_keys(
 ) -> list[Dialogue]:
     """The pipeline's response to each key, on the key's own tokens and sentences."""
     return [to_dialogue(doc) for doc in nlp.pipe(input_doc(nlp, key, given) for key in keys)]
+
+
+def resolve_as_text(nlp: Language, keys: Sequence[Dialogue]) -> list[Dialogue]:
+    """The same from bare (speaker, text) pairs, carried back to the key's tokens by offsets."""
+    docs = nlp.pipe(dialogue_doc(nlp, [(t.speaker, t.text) for t in key.turns]) for key in keys)
+    layouts = (layout_of(dialogue_doc(nlp, key)) for key in keys)
+    return list(map(read_dialogue, docs, layouts))
