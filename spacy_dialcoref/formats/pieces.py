@@ -17,7 +17,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 def plain_lines(lines: Iterable[str], source: Source) -> list[str]:
     """All the lines, without outer space or the colour codes of a log saved from a terminal."""
-    return [_COLOUR.sub("", line).strip() for line in source.whole(lines)]
+    return [_COLOUR.sub("", line).replace("\xa0", " ").strip() for line in source.whole(lines)]
 
 
 def join_pieces(id: str, pieces: Iterable[Turn], source: Source) -> Dialogue:

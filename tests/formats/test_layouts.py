@@ -92,6 +92,11 @@ def test_times_are_seconds(name, start, end):
     assert (first.start, first.end) == (start, end)
 
 
+@pytest.mark.parametrize("name", [name for name in EXPECTED if re.search("txt|md|vtt|srt", name)])
+def test_no_break_spaces(name):
+    assert turns(sample(name).replace(" ", "\xa0").encode()) == EXPECTED[name]
+
+
 def test_a_joined_turn_lasts_from_its_first_piece_to_its_last():
     second = next(read(SAMPLES / "teams.vtt")).turns[1]
     assert (second.start, second.end) == (4.66, 10.34)
