@@ -56,11 +56,9 @@ def set_turns(doc: Doc, dialogue: Dialogue, offsets: Sequence[int]) -> None:
             while doc[next_token].is_space:
                 next_token += 1
             sentence_starts[next_token if spans else 0] = 1
-            extent = tokens[first], tokens[last - 1] + 1
-            next_token = extent[1]
-        else:
-            extent = next_token, next_token
-        spans.append(Span(doc, *extent, label=turn.speaker or ""))
+            next_token = tokens[last - 1] + 1
+            # An empty turn has a record and no span: spaCy cannot copy a Doc with an empty span.
+            spans.append(Span(doc, tokens[first], next_token, label=turn.speaker or ""))
         records.append(
             {
                 "speaker": turn.speaker,
