@@ -14,7 +14,7 @@ from ..errors import DialcorefError
 from .output import report, show_warnings
 
 # Each is the function of that name, in the module of that name.
-COMMANDS = ["resolve", "rewrite", "convert", "score", "evaluate"]
+COMMANDS = ["resolve", "rewrite", "convert", "score", "evaluate", "train"]
 
 app = typer.Typer(
     add_completion=False,
@@ -31,7 +31,8 @@ def _program() -> None:
 
 
 for _name in COMMANDS:
-    app.command(_name)(getattr(import_module(f".{_name}", __name__), _name))
+    _module = import_module(f".{_name}", __name__)
+    app.command(_name, context_settings=getattr(_module, "CONTEXT", None))(getattr(_module, _name))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -67,7 +67,10 @@ class TorchShim(Shim):
         stepped, _ = optimizer(key, torch2xp(weights), torch2xp(gradient), lr_scale=self.rate_scale)
         parts = xp2torch(stepped, device=self.device).split([p.numel() for p in parameters])
         for parameter, part in zip(parameters, parts, strict=True):
-            parameter.data, parameter.grad = part.view_as(parameter), None
+            # Copied, not viewed: a kernel's rounding can depend on where its weights lie in
+            # memory, and a run that is continued from disk must round as it did before.
+            parameter.data.copy_(part.view_as(parameter))
+            parameter.grad = None
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if self._model is not None:
