@@ -6,12 +6,16 @@ from typing import Any
 
 from spacy.util import registry
 
-from ..nn.candidates import EarlierMentions, RecentUtterances
+from ..nn.candidates import EarlierMentions, NearestMentions, RecentUtterances
 from ..nn.mentions import MentionClassifier, MentionScorer
-from ..nn.ranking import PairScorer, Ranker
+from ..nn.pairs import PairScorer
+from ..nn.proposals import SpanRanker
+from ..nn.ranking import Ranker
 from ..nn.spans import SpanEncoder
 from .head import Head, Tok2Vec, wrap_head
 
+# The name of a ranker with `proposals`, by which a factory knows what its output will be.
+SPAN_RANKER = "dialcoref.span_ranker"
 _SPAN_PARTS = ("first", "last", "attention", "width")
 
 
@@ -71,7 +75,19 @@ def configure_earlier_mentions(
 
 @registry.misc("dialcoref.RecentUtterances.v1")
 def configure_recent_utterances(count: int = 10) -> Callable[..., RecentUtterances]:
-    return partial(_build_utterances, count=count)
+    return partial(_build_counted, kind=RecentUtterances, count=count)
+
+
+@registry.misc("dialcoref.NearestMentions.v1")
+def configure_nearest_mentions(count: int = 0) -> Callable[..., NearestMentions]:
+    return partial(_build_counted, kind=NearestMentions, count=count)
+
+
+@registry.misc("dialcoref.TopSpans.v1")
+def configure_top_spans(
+    max_width: int = 30, top_ratio: float = 0.4, dropout: float = 0.0
+) -> Callable[..., SpanRanker]:
+    return partial(SpanRanker, max_width=max_width, top_ratio=top_ratio, dropout=dropout)
 
 
 @registry.architectures("dialcoref.Ranker.v1")
@@ -84,6 +100,9 @@ def build_ranker(
     hidden: int = 256,
     depth: int = 1,
     dropout: float = 0.0,
+    terms: Sequence[str] = ("product", "anaphor"),
+    separate_outputs: bool = False,
+    proposals: Callable | None = None,
 ) -> Head:
     pairs = partial(
         PairScorer,
@@ -92,17 +111,21 @@ def build_ranker(
         features=features,
         feature_width=feature_width,
         dropout=dropout,
+        terms=terms,
+        separate_outputs=separate_outputs,
     )
-    build = partial(_build_ranker, spans=spans, candidates=candidates, pairs=pairs)
-    return wrap_head("dialcoref.ranker", tok2vec, build)
+    build = partial(
+        _build_ranker, spans=spans, candidates=candidates, pairs=pairs, proposals=proposals
+    )
+    return wrap_head(SPAN_RANKER if proposals else "dialcoref.ranker", tok2vec, build)
 
 
 def _build_classifier(*, width: int, spans: Callable, **options: Any) -> MentionClassifier:
     return MentionClassifier(spans=spans(width=width), **options)
 
 
-def _build_utterances(*, width: int, count: int) -> RecentUtterances:
-    return RecentUtterances(count=count)
+def _build_counted(*, width: int, kind: Callable, count: int) -> Any:
+    return kind(count=count)
 
 
 def _build_ranker(
@@ -111,12 +134,13 @@ def _build_ranker(
     spans: Callable,
     candidates: Callable,
     pairs: Callable,
+    proposals: Callable | None,
     pair_outputs: int,
     anaphor_outputs: int,
-) -> Ranker:
+) -> Ranker | SpanRanker:
     encoder = spans(width=width)
     selector = candidates(width=encoder.width)
-    return Ranker(
+    ranker = Ranker(
         spans=encoder,
         # An utterance is not a noun phrase, and gets an encoder of its own.
         antecedent_spans=spans(width=width) if isinstance(selector, RecentUtterances) else None,
@@ -124,3 +148,4 @@ def _build_ranker(
         pairs=pairs(width=encoder.width, outputs=1 + pair_outputs),
         anaphor_outputs=anaphor_outputs,
     )
+    return proposals(ranker=ranker) if proposals else ranker

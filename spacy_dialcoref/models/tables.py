@@ -38,7 +38,7 @@ _POSSESSIVES = frozenset({"my", "your", "his", "her"})
 _AFTER_HEAD = frozenset(
     ", ( about at by for from i in like of on that they to we where which who with you".split()
 )
-_FILLERS = frozenset(
+FILLERS = frozenset(
     "ah alright and but er hmm huh kay like mm no oh ok okay right so uh um well "
     "yeah yep yes".split()
 )
@@ -66,7 +66,7 @@ def word_table(layouts: Sequence[Layout], device: torch.device) -> WordTable:
 def _lexical(word: str) -> tuple[int, ...]:
     group = int(_GROUPS.get(word, Group.NONE))
     form = crc32(word.encode("utf-8", "replace"))
-    has_content = word not in _FILLERS and any(character.isalnum() for character in word)
+    has_content = word not in FILLERS and any(character.isalnum() for character in word)
     rule_group = group if word in _IN_RULES else 0
     return form, group, rule_group, word in _POSSESSIVES, word in _AFTER_HEAD, has_content
 

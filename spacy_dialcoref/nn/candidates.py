@@ -83,6 +83,8 @@ class EarlierMentions(nn.Module):
         scores = torch.cat([near_scores, (far_keys * queries[:, None]).sum(-1)], 1).float()
         anaphors, antecedents = Rows(table, rows[:, None]), Rows(table, indices)
         scores = scores + _BIAS_SCALE * self.biases(anaphors, antecedents).sum((2, 3))
+        if table.mention_score is not None:
+            scores = scores + anaphors.mention_score + antecedents.mention_score
         present &= anaphors.document == antecedents.document
         present &= ~conflicts(anaphors, antecedents, reading=self.constraints)
         return Candidates(indices, scores.masked_fill(~present, -torch.inf))
@@ -92,6 +94,24 @@ class EarlierMentions(nn.Module):
         priority[:, : self.nearest] += 1e4
         kept = priority.topk(min(self.top_k, priority.shape[1]), dim=1).indices
         return Candidates(pool.indices.gather(1, kept), pool.scores.gather(1, kept))
+
+
+class NearestMentions(nn.Module):
+    """The `count` mentions before the anaphor, or all of them if 0, with no coarse score."""
+
+    def __init__(self, *, count: int) -> None:
+        super().__init__()
+        self.count = count
+
+    def antecedent_spans(self, query: Query) -> Tensor | None:
+        return None
+
+    def forward(
+        self, anaphors: Tensor, _: Tensor, table: SpanTable, __: SpanTable, block: int
+    ) -> list[tuple[Candidates, Candidates]]:
+        longest = int(table.document.bincount().max())
+        count = max(1, min(self.count or longest, longest - 1))
+        return _preceding(anaphors, count, anaphors, table, table, block)
 
 
 class RecentUtterances(nn.Module):
@@ -109,11 +129,19 @@ class RecentUtterances(nn.Module):
         self, anaphors: Tensor, _: Tensor, table: SpanTable, utterances: SpanTable, block: int
     ) -> list[tuple[Candidates, Candidates]]:
         own = torch.searchsorted(utterances.start.contiguous(), table.start[anaphors], right=True)
-        indices = own[:, None] - torch.arange(1, self.count + 1, device=own.device)
-        present, indices = indices >= 0, indices.clamp(min=0)
-        present &= utterances.document[indices] == table.document[anaphors, None]
-        scores = torch.where(present, 0.0, -torch.inf)
-        return [(c, c) for c in map(Candidates, indices.split(block), scores.split(block))]
+        return _preceding(own, self.count, anaphors, table, utterances, block)
+
+
+def _preceding(
+    ends: Tensor, count: int, anaphors: Tensor, table: SpanTable, antecedents: SpanTable, block: int
+) -> list[tuple[Candidates, Candidates]]:
+    """For each anaphor, the `count` rows of `antecedents` before its end, nearest first."""
+    indices = ends[:, None] - torch.arange(1, count + 1, device=ends.device)
+    present, indices = indices >= 0, indices.clamp(min=0)
+    present &= antecedents.document[indices] == table.document[anaphors, None]
+    own = 0.0 if table.mention_score is None else table.mention_score[anaphors, None]
+    scores = torch.where(present, own, -torch.inf)
+    return [(c, c) for c in map(Candidates, indices.split(block), scores.split(block))]
 
 
 def _far_mentions(table: SpanTable, reach: int, count: int) -> Tensor:

@@ -21,14 +21,17 @@ class SpanScores(NamedTuple):
 
 def enumerate_spans(words: WordTable, max_width: int) -> Tensor:
     """Every span inside a sentence, and so inside a turn, in opening order. Returns (spans, 2)."""
-    counts = words.remaining.clamp(max=max_width)
+    counts = words.remaining.clamp(max=max_width) if max_width else words.remaining
     starts = torch.repeat_interleave(counts)
     widths = counts.cumsum(0)[starts] - torch.arange(len(starts), device=starts.device)
     return torch.stack([starts, starts + widths], 1)
 
 
 class MentionScorer(nn.Module):
-    """Scores a span by its first word, last word and width, with no pruning."""
+    """Scores a span by its first word, last word and width, with no pruning.
+
+    With a `max_width` of 0, spans are of any width, and the width is no part of the score.
+    """
 
     def __init__(
         self, *, width: int, hidden: int, depth: int, max_width: int, dropout: float
@@ -45,7 +48,7 @@ class MentionScorer(nn.Module):
 
         self.dropout = nn.Dropout(dropout)
         self.first, self.last = boundary(), boundary()
-        self.widths = nn.Embedding(max_width, hidden)
+        self.widths = nn.Embedding(max_width or 1, hidden)
         self.output = nn.Linear(hidden, 1)
         nn.init.normal_(self.widths.weight, std=0.1)
         # Few spans are mentions. Starting from that keeps the first steps small.
@@ -59,7 +62,8 @@ class MentionScorer(nn.Module):
         for block in spans.split(_BLOCK):
             starts, ends = block.unbind(1)
             hidden = first.index_select(0, starts) + last.index_select(0, ends - 1)
-            logits.append(self.output((hidden + self.widths(ends - starts - 1)).relu())[:, 0])
+            widths = self.widths((ends - starts - 1) * bool(self.max_width))
+            logits.append(self.output((hidden + widths).relu())[:, 0])
         return SpanScores(spans, torch.cat(logits).float())
 
 

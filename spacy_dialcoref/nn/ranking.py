@@ -1,14 +1,13 @@
 """Antecedent ranking, which identity, deixis and bridging share. Only their candidates differ."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from .candidates import Candidates, EarlierMentions, RecentUtterances
-from .features import FeatureEmbedding
-from .spans import SpanEncoder, feed_forward
+from .candidates import Candidates, EarlierMentions, NearestMentions, RecentUtterances
+from .pairs import PairScorer
+from .spans import SpanEncoder
 from .tables import Query, Rows, SpanTable
 
 # Anaphors are ranked this many at a time, so that the pair tensors stay in the processor's cache.
@@ -22,7 +21,7 @@ class Ranking(NamedTuple):
     antecedents: (antecedents, 2), the word ranges that `candidates` and `pool` index.
     candidates, scores: (anaphors, top_k); an empty place scores -inf.
     pair_logits: (anaphors, top_k, pair_outputs), for what else a component asks about a pair.
-    anaphor_logits: (anaphors, 1 + anaphor_outputs). The first, for being anaphoric, is in `scores`.
+    anaphor_logits: (anaphors, 1 + anaphor_outputs). The first is the "anaphor" term of `scores`.
     pool: all that `candidates` were picked from, in training only.
     """
 
@@ -39,50 +38,13 @@ class Ranking(NamedTuple):
         return nn.functional.pad(self.scores, (1, 0), value=dummy_score).softmax(1)[:, 1:]
 
 
-class PairScorer(nn.Module):
-    """A network over [anaphor, antecedent, their product, features] (Lee et al., 2017)."""
-
-    def __init__(
-        self,
-        *,
-        width: int,
-        hidden: int,
-        depth: int,
-        outputs: int,
-        features: Sequence[str],
-        feature_width: int,
-        dropout: float,
-    ) -> None:
-        super().__init__()
-        # The first layer is split, so that the two parts that need no pair run once a span.
-        self.anaphor = nn.Linear(width, hidden)
-        self.antecedent = nn.Linear(width, hidden, bias=False)
-        self.pair = nn.Linear(width + len(features) * feature_width, hidden, bias=False)
-        self.features = FeatureEmbedding(names=features, width=feature_width)
-        self.output = feed_forward(hidden=hidden, depth=depth, outputs=outputs, dropout=dropout)
-
-    def forward(
-        self, anaphors: Tensor, antecedents: Tensor, projected: Tensor, rows: tuple[Rows, Rows]
-    ) -> Tensor:
-        """Returns (anaphors, candidates, outputs).
-
-        anaphors: (anaphors, width). antecedents: (antecedents, width), for `rows` to index.
-        projected: `self.antecedent(antecedents)`.
-        """
-        indices = rows[1].index
-        product = anaphors[:, None] * nn.functional.embedding(indices, antecedents)
-        features = self.features(*rows).flatten(2).to(product.dtype)
-        hidden = self.pair(torch.cat([product, features], -1)) + self.anaphor(anaphors)[:, None]
-        return self.output(hidden + nn.functional.embedding(indices, projected)).float()
-
-
 class Ranker(nn.Module):
     def __init__(
         self,
         *,
         spans: SpanEncoder,
         antecedent_spans: SpanEncoder | None,
-        candidates: EarlierMentions | RecentUtterances,
+        candidates: EarlierMentions | NearestMentions | RecentUtterances,
         pairs: PairScorer,
         anaphor_outputs: int,
     ) -> None:
@@ -96,7 +58,9 @@ class Ranker(nn.Module):
 
     def forward(self, vectors: Tensor, query: Query) -> Ranking:
         """vectors: (words, width). The query must have at least one anaphor."""
-        table = antecedent_table = SpanTable(query.words, query.spans, query.entities)
+        table = antecedent_table = SpanTable(
+            query.words, query.spans, query.entities, query.mention_scores
+        )
         mentions = antecedents = self.spans(vectors, table)
         ranges = self.candidates.antecedent_spans(query)
         if ranges is not None:
@@ -106,23 +70,29 @@ class Ranker(nn.Module):
         anaphor_vectors = mentions.index_select(0, anaphors)
         blocks = self.candidates(anaphors, mentions, table, antecedent_table, _BLOCK)
         projected = self.pairs.antecedent(antecedents)
-        outputs = []
+        outputs, terms = [], self.pairs.terms
         for index, block, (kept, _) in zip(
             anaphors.split(_BLOCK), anaphor_vectors.split(_BLOCK), blocks, strict=True
         ):
             rows = Rows(table, index[:, None]), Rows(antecedent_table, kept.indices)
-            outputs.append(self.pairs(block, antecedents, projected, rows))
+            sentences = self._sentences(vectors, rows[0]) if "sentence" in terms else None
+            outputs.append(self.pairs(block, antecedents, projected, rows, sentences))
         logits, anaphor_logits = torch.cat(outputs), self.anaphor(anaphor_vectors).float()
         kept = _join([kept for kept, _ in blocks])
         return Ranking(
             anaphors=anaphors,
             antecedents=query.spans if ranges is None else ranges,
             candidates=kept.indices,
-            scores=kept.scores + logits[..., 0] + anaphor_logits[:, :1],
+            scores=kept.scores + logits[..., 0] + anaphor_logits[:, :1] * ("anaphor" in terms),
             pair_logits=logits[..., 1:],
             anaphor_logits=anaphor_logits,
             pool=_join([pool for _, pool in blocks]) if self.training else None,
         )
+
+    def _sentences(self, vectors: Tensor, anaphors: Rows) -> Tensor:
+        ends = anaphors.start - anaphors.position, anaphors.start + anaphors.remaining
+        table = SpanTable(anaphors.words, torch.cat(ends, 1))
+        return (self.antecedent_spans or self.spans)(vectors, table)
 
 
 def _join(blocks: list[Candidates]) -> Candidates:

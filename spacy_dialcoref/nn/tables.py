@@ -28,6 +28,15 @@ class Group(IntEnum):
     THOSE = 11
 
 
+class WordClass(IntEnum):
+    OTHER = 0
+    NOUN = 1
+    VERB = 2
+    REPORTING_VERB = 3
+    ADJECTIVE = 4
+    FILLER = 5  # Interjections and punctuation too.
+
+
 class WordTable(NamedTuple):
     """Each column is (words,). Turns, sentences and speakers are counted within a document."""
 
@@ -48,6 +57,7 @@ class WordTable(NamedTuple):
     possessive: Tensor  # "my", "your", "his" or "her".
     quoted: Tensor
     named: Tensor  # The speaker whose name this is, or -1.
+    word_class: Tensor  # Filled only for the features that need a tagger.
 
 
 @dataclass(frozen=True)
@@ -57,19 +67,27 @@ class Query:
     spans: (spans, 2), half-open word ranges in opening order.
     anaphors: the indices of the spans to resolve; all of them if None.
     entities: (spans,), equal for spans that are known to corefer.
+    mention_scores: (spans,), added to the score of every pair that a span is in.
     """
 
     words: WordTable
     spans: Tensor
     anaphors: Tensor | None = None
     entities: Tensor | None = None
+    mention_scores: Tensor | None = None
 
 
 class SpanTable:
     """Columns for spans: its own, or those of WordTable, read at each span's first word."""
 
-    def __init__(self, words: WordTable, spans: Tensor, entities: Tensor | None = None) -> None:
-        self._words = words
+    def __init__(
+        self,
+        words: WordTable,
+        spans: Tensor,
+        entities: Tensor | None = None,
+        mention_scores: Tensor | None = None,
+    ) -> None:
+        self.words, self.mention_score = words, mention_scores
         self.start, self.end = spans.unbind(1)
         self.index = torch.arange(len(spans), device=spans.device)
         self.width = self.end - self.start
@@ -82,7 +100,7 @@ class SpanTable:
         self.entity_size = _count_so_far(self.index if entities is None else entities)
 
     def __getattr__(self, column: str) -> Tensor:
-        values = getattr(self._words, column)[self.start]
+        values = getattr(self.words, column)[self.start]
         setattr(self, column, values)
         return values
 
@@ -91,7 +109,7 @@ class Rows:
     """Some rows of a SpanTable, in the shape of their index. A column is gathered when read."""
 
     def __init__(self, table: SpanTable, index: Tensor) -> None:
-        self._table = table
+        self._table, self.words = table, table.words
         self.index = index
 
     def __getattr__(self, column: str) -> Tensor:

@@ -6,10 +6,12 @@ from .coref import make_dialogue_coref
 from .deixis import make_deixis_resolver
 from .mentions import make_mention_extractor
 from .nonref import make_nonref_filter
+from .tagging import make_borrowed_tagger
 from .transformer import make_dialogue_transformer
 from .turns import make_turn_segmenter
 
 __all__ = [
+    "make_borrowed_tagger",
     "make_bridging_resolver",
     "make_deixis_resolver",
     "make_dialogue_coref",

@@ -1,5 +1,6 @@
 """A batch of Docs as one run of words, and the spans in it that a head is asked about."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
@@ -49,6 +50,15 @@ class Batch:
             for mention in own
         ]
         return torch.tensor(ranges, dtype=torch.long, device=device).reshape(-1, 2)
+
+    def with_spans(self, spans: Tensor) -> "Batch":
+        """The same Docs, with these ranges of the batch's words as their mentions."""
+        mentions: list[list[Mention]] = [[] for _ in self.docs]
+        for start, end in spans.tolist():
+            number = bisect_right(self.word_starts, start) - 1
+            offset = self.word_starts[number]
+            mentions[number].append(Mention(start - offset, end - offset))
+        return Batch(self.docs, mentions)
 
     def query(self, device: torch.device) -> Query:
         anaphors, entities = (

@@ -41,7 +41,8 @@ class BridgingResolver(DialoguePipe):
         return tuple(self.cfg["relations"])
 
     def output_sizes(self) -> dict[str, int]:
-        return {"pair_outputs": len(self.labels), "anaphor_outputs": 0}
+        outputs = len(self.labels) + bool(self.cfg["identity_weight"])
+        return {"pair_outputs": outputs, "anaphor_outputs": 0}
 
     def make_batch(self, docs: list[Doc]) -> Batch:
         first_only = self.cfg["first_mentions_only"]
@@ -65,15 +66,18 @@ class BridgingResolver(DialoguePipe):
         probabilities = torch.where(given[:, None], given_antecedent(ranking), probabilities)
         # Any mention of the right entity is a right anchor, so an entity's mentions vote together.
         entities = torch.tensor(batch.entities, device=self.device)[ranking.candidates]
+        entities = entities if self.cfg["by_entity"] else ranking.candidates
         totals = ((entities[:, :, None] == entities[:, None, :]) * probabilities[:, None]).sum(2)
         confidence, leader = totals.max(1, keepdim=True)
         best = (probabilities * (entities == entities.gather(1, leader))).argmax(1)
         confidence = confidence[:, 0].clamp(max=1.0)
-        found = ((confidence >= self.cfg["threshold"]) | given) & (confidence > 0)
+        if (threshold := self.cfg["threshold"]) is None:
+            threshold = 1 - probabilities.sum(1)  # The dummy antecedent's chance.
+        found = ((confidence >= threshold) | given) & (confidence > 0)
         for index in found.nonzero()[:, 0].tolist():
             number, anaphor = rows[anaphors[index]]
             _, anchor = rows[int(ranking.candidates[index, best[index]])]
-            logits = ranking.pair_logits[index, best[index]]
+            logits = ranking.pair_logits[index, best[index], : len(self.labels)]
             relation = self.labels[int(logits.argmax())] if self.labels else None
             yield (
                 number,
@@ -102,15 +106,32 @@ class BridgingResolver(DialoguePipe):
         )
         anchor, relation = anchor[ranking.anaphors, None], relation[ranking.anaphors, None]
         correct = (entities[ranking.candidates] == anchor) & ranking.scores.isfinite()
-        loss = marginal_loss(ranking.scores + _PRIOR, correct)
+        counted = self._counted(batch, anchor[:, 0] >= 0)
+        loss = marginal_loss(ranking.scores[counted] + _PRIOR, correct[counted])
+        if weight := self.cfg["identity_weight"]:
+            # Yu and Poesio's (2020) second task, which only shapes the layers that the two share.
+            identity = ranking.pair_logits[..., -1].where(ranking.scores.isfinite(), -torch.inf)
+            loss += weight * marginal_loss(
+                identity, entities[ranking.candidates] == entities[:, None]
+            )
         extra = selection_loss(ranking.scores, correct)
         if ranking.pool is not None:
             extra += selection_loss(ranking.pool.scores, entities[ranking.pool.indices] == anchor)
         if self.labels:
             shares = correct / correct.sum(1, keepdim=True).clamp(min=1) * (relation >= 0)
             wanted = relation.clamp(min=0).expand_as(correct)[..., None]
-            extra -= (ranking.pair_logits.log_softmax(2).gather(2, wanted)[..., 0] * shares).sum()
+            logits = ranking.pair_logits[..., : len(self.labels)]
+            extra -= (logits.log_softmax(2).gather(2, wanted)[..., 0] * shares).sum()
         return loss + self.cfg["auxiliary_weight"] * extra
+
+    def _counted(self, batch: Batch, is_anaphor: Tensor) -> Tensor:
+        """The rows to learn from: the anaphors, and unless those are given, some or all others."""
+        given = [store.is_given(doc, keys.BRIDGING_ANAPHORS) for doc in batch.docs]
+        others = ~is_anaphor.new_tensor([given[number] for number, _ in batch.rows()])
+        if negatives := self.cfg["negatives"]:
+            share = negatives * is_anaphor.sum() / (~is_anaphor).sum().clamp(min=1)
+            others &= torch.rand(len(others), device=self.device) < share
+        return is_anaphor | others
 
 
 @Language.factory(
@@ -139,6 +160,9 @@ class BridgingResolver(DialoguePipe):
         "novelty_weight": 0.0,
         "loss_weight": 1.0,
         "auxiliary_weight": 0.3,
+        "by_entity": True,
+        "identity_weight": 0.0,
+        "negatives": 0.0,
         "scorer": scorer_config("bridging"),
     },
     default_score_weights={"bridging_f": 1.0, "bridging_found_f": 0.0},
@@ -147,12 +171,15 @@ def make_bridging_resolver(
     nlp: Language,
     name: str,
     model: Model,
-    threshold: float,
+    threshold: float | None,
     relations: list[str],
     first_mentions_only: bool,
     novelty_weight: float,
     loss_weight: float,
     auxiliary_weight: float,
+    by_entity: bool,
+    identity_weight: float,
+    negatives: float,
     scorer: Callable | None,
 ) -> BridgingResolver:
     return BridgingResolver(
@@ -166,4 +193,7 @@ def make_bridging_resolver(
         novelty_weight=novelty_weight,
         loss_weight=loss_weight,
         auxiliary_weight=auxiliary_weight,
+        by_entity=by_entity,
+        identity_weight=identity_weight,
+        negatives=negatives,
     )

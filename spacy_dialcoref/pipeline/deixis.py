@@ -10,12 +10,14 @@ from torch import Tensor
 
 from ..annotations import keys, store
 from ..dialogue import Deixis, Dialogue, Mention, chain_deixis, opening_order
+from ..models.architectures import SPAN_RANKER
 from ..nn.losses import binary_loss, marginal_loss, related, selection_loss
 from ..nn.ranking import Ranking
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
 from .decoding import AnaphorBatch, given_antecedent
 from .scorers import scorer_config
+from .typed_deixis import TypedDeixisResolver
 
 # About one mention in forty is deictic. Starting from there keeps the first steps small.
 _PRIOR = -5.0
@@ -122,6 +124,11 @@ class DeixisResolver(DialoguePipe):
         "novelty_weight": 0.0,
         "loss_weight": 1.0,
         "auxiliary_weight": 0.5,
+        # These four are for a ranker with `proposals` (docs/papers.md).
+        "seen_phrases": False,
+        "type_weight": 0.0,
+        "dummy": True,
+        "mention_loss_weight": 0.0,
         "scorer": scorer_config("deixis"),
     },
     default_score_weights={"deixis_conll": 1.0},
@@ -137,9 +144,13 @@ def make_deixis_resolver(
     novelty_weight: float,
     loss_weight: float,
     auxiliary_weight: float,
+    seen_phrases: bool,
+    type_weight: float,
+    dummy: bool,
+    mention_loss_weight: float,
     scorer: Callable | None,
-) -> DeixisResolver:
-    return DeixisResolver(
+) -> DialoguePipe:
+    return (TypedDeixisResolver if model.name == SPAN_RANKER else DeixisResolver)(
         nlp.vocab,
         model,
         name,
@@ -151,4 +162,8 @@ def make_deixis_resolver(
         novelty_weight=novelty_weight,
         loss_weight=loss_weight,
         auxiliary_weight=auxiliary_weight,
+        seen_phrases=seen_phrases,
+        type_weight=type_weight,
+        dummy=dummy,
+        mention_loss_weight=mention_loss_weight,
     )

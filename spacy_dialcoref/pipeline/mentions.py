@@ -10,9 +10,11 @@ from torch import Tensor
 
 from ..annotations import keys, store
 from ..dialogue import Dialogue, Mention, opening_order
+from ..models.architectures import SPAN_RANKER
 from ..nn.losses import binary_loss, related
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
+from .end_to_end import EndToEndExtractor
 from .scorers import scorer_config
 
 
@@ -84,6 +86,9 @@ def without_crossing(mentions: list[Mention]) -> list[Mention]:
         "model": {"@architectures": "dialcoref.MentionScorer.v1", "tok2vec": LISTENER},
         "threshold": 0.4,
         "loss_weight": 1.0,
+        # These two are for a ranker with `proposals` (docs/papers.md).
+        "type_weight": 0.0,
+        "mention_loss_weight": 0.0,
         "scorer": scorer_config("mentions"),
     },
     default_score_weights={"mentions_f": 1.0, "mentions_p": 0.0, "mentions_r": 0.0},
@@ -94,8 +99,17 @@ def make_mention_extractor(
     model: Model,
     threshold: float,
     loss_weight: float,
+    type_weight: float,
+    mention_loss_weight: float,
     scorer: Callable | None,
-) -> MentionExtractor:
-    return MentionExtractor(
-        nlp.vocab, model, name, scorer=scorer, threshold=threshold, loss_weight=loss_weight
+) -> DialoguePipe:
+    return (EndToEndExtractor if model.name == SPAN_RANKER else MentionExtractor)(
+        nlp.vocab,
+        model,
+        name,
+        scorer=scorer,
+        threshold=threshold,
+        loss_weight=loss_weight,
+        type_weight=type_weight,
+        mention_loss_weight=mention_loss_weight,
     )

@@ -6,17 +6,21 @@ from dataclasses import replace
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import store
 from ..annotations.layout import layout_of
-from ..dialogue import Dialogue, Entity, Mention
+from ..dialogue import Dialogue, Entity, Mention, opening_order
+from ..models.architectures import SPAN_RANKER
 from ..models.tables import cast_of
 from ..nn.losses import binary_loss
 from ..participants import name_entity
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
+from .end_to_end import identity_loss, span_losses
+from .phrases import collect_phrases, find_phrases
 from .scorers import scorer_config
 
 
@@ -60,9 +64,36 @@ class NonReferringFilter(DialoguePipe):
         return Batch(docs, self.training_mentions(docs, gold))
 
     def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:
-        referring = [{m for e in d.entities if e.referring for m in e.mentions} for d in gold]
+        referring = [set(_referring(dialogue)) for dialogue in gold]
         targets = [mention in referring[number] for number, mention in scores.batch.rows()]
         return binary_loss(scores.output.logits, torch.tensor(targets, device=self.device))
+
+
+class LinkingFilter(NonReferringFilter):
+    """Step 3 of Li et al. (2022): the types REFERRING and OTHER, learned along with links."""
+
+    def output_sizes(self) -> dict[str, int]:
+        return {"pair_outputs": 0, "anaphor_outputs": 0}
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        super().initialize(get_examples, nlp=nlp)
+        self.cfg["phrases"] = collect_phrases(get_examples(), _referring)
+
+    def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
+        """The markables, and as examples of a wrong mention, their phrases where they are none."""
+        found = find_phrases(gold, self.cfg["phrases"])
+        both = zip(self.training_mentions(docs, gold), found, strict=True)
+        return Batch(docs, [own and sorted({*own, *more}, key=opening_order) for own, more in both])
+
+    def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:
+        referring = [_referring(dialogue) for dialogue in gold]
+        return identity_loss(scores, gold) + span_losses(scores, referring, referring, self.cfg)
+
+
+def _referring(dialogue: Dialogue) -> list[Mention]:
+    return [mention for e in dialogue.entities if e.referring for mention in e.mentions]
 
 
 def _without(doc: Doc, entities: list[Entity], removed: set[Mention]) -> list[Entity]:
@@ -96,6 +127,9 @@ def _without(doc: Doc, entities: list[Entity], removed: set[Mention]) -> list[En
         "singletons_only": False,
         "mention_weight": 0.0,
         "loss_weight": 1.0,
+        # These two are for a ranker with `proposals` (docs/papers.md).
+        "type_weight": 0.0,
+        "mention_loss_weight": 0.0,
         "scorer": scorer_config("non_referring"),
     },
     default_score_weights={"non_referring_f": 1.0, "non_referring_p": 0.0, "non_referring_r": 0.0},
@@ -109,9 +143,11 @@ def make_nonref_filter(
     singletons_only: bool,
     mention_weight: float,
     loss_weight: float,
+    type_weight: float,
+    mention_loss_weight: float,
     scorer: Callable | None,
 ) -> NonReferringFilter:
-    return NonReferringFilter(
+    return (LinkingFilter if model.name == SPAN_RANKER else NonReferringFilter)(
         nlp.vocab,
         model,
         name,
@@ -121,4 +157,6 @@ def make_nonref_filter(
         singletons_only=singletons_only,
         mention_weight=mention_weight,
         loss_weight=loss_weight,
+        type_weight=type_weight,
+        mention_loss_weight=mention_loss_weight,
     )
