@@ -14,7 +14,7 @@ from .. import scoring
 from ..dialogue import Dialogue
 from ..errors import InputError
 from .model import load_model
-from .options import DEFAULT_MODEL, GpuId, Model
+from .options import DEFAULT_MODEL, GpuId, Model, Precision
 from .output import write_output
 from .scores import AsJson, WithIntervals, read_key, table
 
@@ -41,6 +41,7 @@ def evaluate(
     as_json: AsJson = False,
     intervals: WithIntervals = False,
     gpu_id: GpuId = -1,
+    precision: Precision = None,
 ) -> None:
     """Resolve annotated corpora and score the result. Several are scored apart, then together."""
     # A fault in the last file should not wait for the model to finish the others.
@@ -48,7 +49,7 @@ def evaluate(
     for name, keys in corpora.items():
         if not any(key.layers for key in keys):
             raise InputError("there are no annotations to evaluate against", name)
-    nlp = load_model(model, gpu_id)
+    nlp = load_model(model, gpu_id, precision)
 
     from ..training.evaluation import resolve_keys
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..dialogue import Dialogue
 from ..errors import DialcorefError
+from .output import report
 from .progress import with_progress
 
 if TYPE_CHECKING:
@@ -16,13 +18,13 @@ if TYPE_CHECKING:
 
 
 def resolve_dialogues(
-    dialogues: Iterable[Dialogue], model: str, gpu_id: int = -1
+    dialogues: Iterable[Dialogue], model: str, gpu_id: int = -1, precision: str | None = None
 ) -> Iterator[Dialogue]:
     """Load a pipeline, and stream the conversations through it."""
     # Reading comes first, so that a wrong file is reported at once and not after loading.
     rest = iter(dialogues)
     first = list(islice(rest, 1))
-    nlp = load_model(model, gpu_id)
+    nlp = load_model(model, gpu_id, precision)
 
     from ..annotations import dialogue_doc, to_dialogue
 
@@ -32,9 +34,14 @@ def resolve_dialogues(
     return with_progress(run, chain(first, rest))
 
 
-def load_model(name: str, gpu_id: int = -1) -> Language:
+def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Language:
     import spacy
 
+    from ..models.encoder import encoders_of
+    from ..nn.precision import check_precision
+
+    if precision is not None:
+        check_precision(precision)
     if gpu_id >= 0:
         try:
             spacy.require_gpu(gpu_id)
@@ -50,11 +57,27 @@ def load_model(name: str, gpu_id: int = -1) -> Language:
             "or a folder that holds a config.cfg"
         )
     try:
-        return spacy.load(Path(name) if is_folder else name)
+        with announcing_downloads():
+            nlp = spacy.load(Path(name) if is_folder else name)
     except DialcorefError:
         raise
     except (OSError, ValueError) as error:
         raise DialcorefError(f"{name}: cannot load the pipeline: {str(error).strip()}") from error
+    if precision is not None:
+        for encoder in encoders_of(nlp):
+            encoder.precision = precision
+    return nlp
+
+
+@contextmanager
+def announcing_downloads() -> Iterator[None]:
+    from ..models.pretrained import on_download
+
+    token = on_download.set(lambda name: report("note", f"downloading {name}, this once"))
+    try:
+        yield
+    finally:
+        on_download.reset(token)
 
 
 def _is_pipeline_package(name: str) -> bool:

@@ -22,6 +22,14 @@ Output = Annotated[
 ]
 Model = Annotated[str, Option("--model", metavar="NAME_OR_DIR", help="The pipeline to run.")]
 GpuId = Annotated[int, Option("--gpu-id", metavar="N", help="The GPU to use; -1 is the CPU.")]
+Precision = Annotated[
+    str | None,
+    Option(
+        "--precision",
+        metavar="NAME",
+        help="The encoder's arithmetic: auto (the fastest here), float32, bfloat16 or int8.",
+    ),
+]
 Format = Annotated[
     str | None,
     Option(

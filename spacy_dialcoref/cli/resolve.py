@@ -21,6 +21,7 @@ from .options import (
     GpuId,
     Model,
     Output,
+    Precision,
     Speakers,
     read_inputs,
 )
@@ -41,6 +42,7 @@ def resolve(
     output: Output = None,
     model: Model = DEFAULT_MODEL,
     gpu_id: GpuId = -1,
+    precision: Precision = None,
     format: Format = None,
     speakers: Speakers = None,
     columns: Columns = None,
@@ -48,7 +50,9 @@ def resolve(
 ) -> None:
     """Find entities, deixis and bridging. Annotations in the input are ignored."""
     dialogues = read_inputs(files, format, speakers, columns, encoding)
-    write_output(_render(resolve_dialogues(dialogues, model, gpu_id), to, output), output)
+    write_output(
+        _render(resolve_dialogues(dialogues, model, gpu_id, precision), to, output), output
+    )
 
 
 def _render(dialogues: Iterable[Dialogue], to: Target, output: Path | None) -> Iterator[str]:

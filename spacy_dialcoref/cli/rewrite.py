@@ -23,6 +23,7 @@ from .options import (
     GpuId,
     Model,
     Output,
+    Precision,
     Speakers,
     read_inputs,
 )
@@ -55,6 +56,7 @@ def rewrite(
     output: Output = None,
     model: Model = DEFAULT_MODEL,
     gpu_id: GpuId = -1,
+    precision: Precision = None,
     format: Format = None,
     speakers: Speakers = None,
     columns: Columns = None,
@@ -72,7 +74,7 @@ def rewrite(
         )
 
     dialogues = read_inputs(files, format, speakers, columns, encoding)
-    results = map(run, resolve_dialogues(dialogues, model, gpu_id))
+    results = map(run, resolve_dialogues(dialogues, model, gpu_id, precision))
     write_output(_as_json(results) if to is Target.json else _as_text(results), output)
 
 

@@ -3,25 +3,31 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy
 import torch
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..annotations.layout import layout_of
+from ..annotations.layout import Layout, layout_of
 from ..errors import DialcorefError
 from ..nn.adapters import add_adapters
-from ..nn.encoder import WindowEncoder
+from ..nn.encoder import Window, WindowEncoder
+from ..nn.packed import first_position
+from ..nn.precision import check_precision
+from .head import shim_of
 from .pieces import PieceTokenizer
 from .pretrained import load_pretrained
 from .shim import TorchShim
 from .tables import cast_of
 from .windows import WindowPlanner
 
+_NAME = "dialcoref.encoder"
 _SMALLEST_WINDOW = 64
 _LOADED_BY = os.getpid()
 
@@ -39,6 +45,7 @@ def build_encoder(
     rate_scale: float = 1.0,
     precision: str = "auto",
     batch_pieces: int = 2048,
+    gradient_checkpointing: bool = False,
 ) -> Model[list[Doc], list[Floats2d]]:
     """A pretrained transformer, for `dialogue_transformer` to share or for one head to own.
 
@@ -53,11 +60,12 @@ def build_encoder(
         load=partial(load_pretrained, name, revision=revision, tokenizer=tokenizer),
         plan=partial(WindowPlanner, size=window, context=context, mark_speakers=mark_speakers),
         adapters={"rank": adapter_rank, "scale": adapter_scale},
-        precision=precision,
+        checkpointing=gradient_checkpointing,
+        precision=check_precision(precision),
         batch_pieces=batch_pieces,
     )
     shim = TorchShim(build, rate_scale=rate_scale)
-    return Model("dialcoref.encoder", _forward, init=_initialize, dims={"nO": None}, shims=[shim])
+    return Model(_NAME, _forward, init=_initialize, dims={"nO": None}, shims=[shim])
 
 
 class _PlannedEncoder(WindowEncoder):
@@ -70,6 +78,7 @@ def _build_module(
     load: Callable[[], tuple[Any, Any]],
     plan: Callable[[PieceTokenizer], WindowPlanner],
     adapters: dict[str, Any],
+    checkpointing: bool,
     fingerprint: list[float] | None = None,
     **options: Any,
 ) -> WindowEncoder:
@@ -81,34 +90,66 @@ def _build_module(
                 f"{transformer.name_or_path} is not the encoder that this pipeline was trained on."
             )
         add_adapters(transformer, **adapters)
+    if checkpointing:
+        _enable_checkpointing(transformer)
     pieces = PieceTokenizer(tokenizer)
-    module = _PlannedEncoder(transformer=transformer, padding=pieces.padding, **options)
-    module.planner, module.fingerprint = plan(pieces), found
+    planner = plan(pieces)
+    positions = getattr(transformer.config, "max_position_embeddings", None)
+    if positions and planner.size > (positions := positions - first_position(transformer)):
+        raise DialcorefError(
+            f"The window is {planner.size} pieces, and {transformer.name_or_path} reads "
+            f"{positions} at most. Set the encoder's `window` to that or less."
+        )
+    module = _PlannedEncoder(
+        transformer=transformer,
+        padding=pieces.padding,
+        sample=pieces.sample(planner.size),
+        **options,
+    )
+    module.planner, module.fingerprint = planner, found
     return module
 
 
+def _enable_checkpointing(transformer: Any) -> None:
+    enable = getattr(transformer, "activation_checkpointing_enable", None)
+    # The reentrant kind gives adapters no gradient, since the first layer's input is frozen.
+    (enable or transformer.gradient_checkpointing_enable)({"use_reentrant": False})
+    # Only the reentrant kind needs this hook, and a hook cannot be pickled.
+    if hasattr(transformer, "_require_grads_hook"):
+        transformer.disable_input_require_grads()
+
+
+def encoders_of(nlp: Language) -> list[WindowEncoder]:
+    """The pipeline's encoders, shared or owned by a head."""
+    models = [
+        pipe.model for _, pipe in nlp.components if isinstance(getattr(pipe, "model", None), Model)
+    ]
+    return [shim_of(node).module for model in models for node in model.walk() if node.name == _NAME]
+
+
 def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
-    shim = model.shims[0]
-    assert isinstance(shim, TorchShim)
+    shim = shim_of(model)
     shim.build()
     shim.cfg = {"fingerprint": shim.module.fingerprint}
     model.set_dim("nO", shim.module.transformer.config.hidden_size, force=True)
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    shim = model.shims[0]
-    assert isinstance(shim, TorchShim)
+    shim = shim_of(model)
     if os.getpid() != _LOADED_BY:
         # A forked worker of `n_process` hangs on the thread pool that it inherits.
         torch.set_num_threads(1)
     layouts = [layout_of(doc) for doc in docs]
     plan = partial(shim.module.planner.plan, shuffle_speakers=is_train)
-    windows = [window for layout in layouts for window in plan(cast_of(layout))]
+    plans = [plan(cast_of(layout)) for layout in layouts]
     # Labels and white space are not read, and keep vectors of zeros.
     outputs = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
-    if not windows:
+    if not any(plans):
         return outputs, lambda gradients: []
-    vectors = shim.run(windows, is_train=is_train)
+    if not is_train:
+        _predict(model, plans, layouts, outputs)
+        return outputs, lambda gradients: []
+    vectors = shim.run([window for own in plans for window in own], is_train=True)
     indices = [model.ops.asarray1i(layout.tokens) for layout in layouts]
     shares = vectors.detach().split([len(layout.tokens) for layout in layouts])
     for output, tokens, share in zip(outputs, indices, shares, strict=True):
@@ -120,3 +161,18 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         return []
 
     return outputs, backprop
+
+
+def _predict(
+    model: Model, plans: list[list[Window]], layouts: list[Layout], outputs: list[Floats2d]
+) -> None:
+    """Write each window's vectors straight into place: a long meeting's are too large to copy."""
+    module = shim_of(model).module
+    targets = []
+    for windows, layout, output in zip(plans, layouts, outputs, strict=True):
+        tokens = model.ops.asarray1i(layout.tokens)
+        starts = accumulate((len(window.outputs) for window in windows), initial=0)
+        targets += [(output, tokens[start:end]) for start, end in pairwise(starts)]
+    for index, vectors in module.predict([window for own in plans for window in own]):
+        output, tokens = targets[index]
+        output[tokens] = torch2xp(vectors, ops=model.ops)

@@ -14,6 +14,7 @@ from ..participants import Cast
 from ..participants.speakers import name_parts
 
 _MOST_PIECES = 8
+_SAMPLE_PIECES = 128
 _MOST_CACHED = 100_000
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 _CLITICS = {
@@ -27,6 +28,14 @@ _JOINS_PREVIOUS = frozenset([*".,?!;:%)-", "...", "…"])
 _JOINS_NEXT = frozenset("($-£€")
 # No "I": that is a word.
 _LETTERS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
+_SAMPLE = (
+    " A: Okay, um, so shall we start? I sent you all the figures on Monday. B: Yeah, I've read"
+    " them, but I don't see why the new case costs 12 euros more. A: That's the rubber, mostly."
+    " Maria: Hmm. Could we drop it, or would they mind? C: Mm-hmm. Well, my brother's shop sold"
+    " the old one, and he said people loved its buttons! B: Thanks. Have you ever given to a"
+    " children's charity? A: No, not this year. The king keeps his gold in the tower, and she"
+    " guards the door. Maria: Right, uh, let's talk about that when we meet in London."
+)
 
 
 class PieceTokenizer:
@@ -45,6 +54,11 @@ class PieceTokenizer:
         """At least one piece. A user's "<s>" or "[SEP]" never becomes the encoder's own."""
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids[:_MOST_PIECES]
         return [self._unknown if id_ in self._special else id_ for id_ in ids] or [self._unknown]
+
+    def sample(self, most: int) -> list[int]:
+        """A window of ordinary talk, of at most that many pieces."""
+        ids = self._tokenizer.encode(_SAMPLE, add_special_tokens=False).ids
+        return [self.opening, *ids[: min(most, _SAMPLE_PIECES) - 2], self.closing]
 
     def words(self, words: Sequence[str]) -> list[list[int]]:
         """The pieces of each word of one turn."""

@@ -1,8 +1,9 @@
 """Loading a pretrained encoder from the Hugging Face Hub or from a folder."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -12,37 +13,76 @@ from ..errors import DialcorefError
 
 ENCODER_VARIABLE = "DIALCOREF_ENCODER"
 _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
+_PATIENCE_SECONDS = 5
+
+# A program that sets this is told the name of what is being downloaded, and gets the Hub's bars.
+on_download: ContextVar[Callable[[str], None] | None] = ContextVar("on_download", default=None)
 
 
 def load_pretrained(name: str, *, revision: str | None, tokenizer: str | None) -> tuple[Any, Any]:
     """The transformer, in float32, and its tokenizer."""
-    from transformers import AutoConfig, AutoModel, AutoTokenizer
-
     if not Path(name).is_dir() and os.environ.get(ENCODER_VARIABLE):
         name, revision = os.environ[ENCODER_VARIABLE], None
         if not Path(name).is_dir():
             raise DialcorefError(f"{ENCODER_VARIABLE} is {name}, which is not a folder.")
-    with _quiet():
-        config = _load(AutoConfig, name, revision)
+    return load_named(name, revision=revision, tokenizer=tokenizer)
+
+
+def load_named(name: str, *, revision: str | None, tokenizer: str | None) -> tuple[Any, Any]:
+    """The network is used only for what is not on this machine yet."""
+    with suppress(DialcorefError), _quiet():
+        return _load_both(name, revision, tokenizer, local_files_only=True)
+    announce = None
+    if not Path(name).is_dir():
+        with _explained(name, revision):
+            _check_hub(name, revision)
+        if announce := on_download.get():
+            announce(name)
+    with _quiet(keep_bars=announce is not None):
+        return _load_both(name, revision, tokenizer, local_files_only=False)
+
+
+def _load_both(
+    name: str, revision: str | None, tokenizer: str | None, **options: Any
+) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    with _explained(name, revision):
+        config = AutoConfig.from_pretrained(name, revision=revision, **options)
         for setting in _ATTENTION_DROPOUTS:
             if hasattr(config, setting):
                 # Its masks take a tenth of a training step on a CPU, and rule out fused attention.
                 setattr(config, setting, 0.0)
-        transformer = _load(AutoModel, name, revision, config=config).float()
-        pieces = _load(AutoTokenizer, tokenizer or name, None if tokenizer else revision)
+        config.use_cache = False
+        transformer = AutoModel.from_pretrained(name, revision=revision, config=config, **options)
+    name, revision = (tokenizer, None) if tokenizer else (name, revision)
+    with _explained(name, revision):
+        pieces = AutoTokenizer.from_pretrained(name, revision=revision, **options)
     if hasattr(transformer, "pooler"):
         transformer.pooler = None
     if len(pieces) <= len(pieces.all_special_ids):
-        raise DialcorefError(f"The encoder {tokenizer or name} has no tokenizer files.")
-    return transformer, pieces
+        raise DialcorefError(f"The encoder {name} has no tokenizer files.")
+    return transformer.float(), pieces
 
 
-def _load(loader: Any, name: str, revision: str | None, **options: Any) -> Any:
+def _check_hub(name: str, revision: str | None) -> None:
+    """Ask once. With no network, `from_pretrained` spends a minute or more on retries."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
     try:
-        return loader.from_pretrained(name, revision=revision, **options)
+        url = hf_hub_url(name, "config.json", revision=revision)
+        get_hf_file_metadata(url, timeout=_PATIENCE_SECONDS)
+    except Exception as error:  # Which class depends on the HTTP library that the Hub's has.
+        raise OSError(str(error).strip() or type(error).__name__) from error
+
+
+@contextmanager
+def _explained(name: str, revision: str | None) -> Iterator[None]:
+    try:
+        yield
     except (OSError, ValueError) as error:
         pinned = f" --revision {revision}" if revision else ""
-        reason = str(error).strip().splitlines()[0]
+        reason = str(error).strip().partition("\n")[0]
         raise DialcorefError(
             f"Cannot load the encoder {name}: {reason}\n"
             f"It is downloaded from huggingface.co on first use. With no network here, run "
@@ -52,11 +92,12 @@ def _load(loader: Any, name: str, revision: str | None, **options: Any) -> Any:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _quiet(*, keep_bars: bool = False) -> Iterator[None]:
     """Hold back the report on a checkpoint's unused language-model head, and the loading bar."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    if not keep_bars:
+        logging.disable_progress_bar()
     try:
         yield
     finally:

@@ -1,14 +1,21 @@
 """A vector for each word, from a transformer that reads windows of word pieces."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from threading import Lock
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from ..errors import DialcorefError
+from .adapters import merged_copy
+from .packed import PackedEncoder, is_packable
+from .precision import check_precision, choose_type, has_bfloat16
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+# A processor is fastest on what stays in its cache, and a GPU on what fills it.
+_PACKED_PIECES, _GPU_PIECES = 1024, 32_768
+# Deriving the tuned weights takes about as long as they save on this many pieces.
+_WORTH_DERIVING = 4096
+_deriving = Lock()
 
 
 class Window(NamedTuple):
@@ -18,37 +25,121 @@ class Window(NamedTuple):
     outputs: list[int]
 
 
+class _Tuned(NamedTuple):
+    """A faster copy of the transformer, and what tells whether the weights have changed since."""
+
+    stamp: Tensor
+    dtype: torch.dtype
+    encoder: PackedEncoder | nn.Module
+
+
 class WindowEncoder(nn.Module):
+    """sample: the pieces of some ordinary text, from which int8 takes its scales."""
+
     def __init__(
-        self, *, transformer: nn.Module, padding: int, batch_pieces: int, precision: str
+        self,
+        *,
+        transformer: nn.Module,
+        padding: int,
+        sample: list[int],
+        batch_pieces: int,
+        precision: str,
     ) -> None:
         super().__init__()
-        if precision not in PRECISIONS:
-            raise DialcorefError(f"Unknown precision {precision!r}. Choose from {PRECISIONS}.")
         self.transformer = transformer
-        self.padding = padding
+        self.padding, self.sample = padding, sample
         self.batch_pieces = batch_pieces
-        self.precision = precision
+        self.precision = check_precision(precision)
+        self._tuned: _Tuned | None = None
+        self._is_learning = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_tuned": None}
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @property
+    def prediction_type(self) -> torch.dtype:
+        return choose_type(self.precision, self.device, quantisable=is_packable(self.transformer))
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
-        """Returns (words, width), in float32, in the order of the windows."""
-        device = next(self.parameters()).device
-        half = self.precision == "bfloat16" or (self.precision == "auto" and has_bfloat16(device))
+        """For training. Returns (words, width), in float32, in the order of the windows."""
+        self._tuned, self._is_learning = None, True
+        half = self.precision == "bfloat16" or (
+            self.precision != "float32" and has_bfloat16(self.device)
+        )
+        dtype = torch.bfloat16 if half else torch.float32
         vectors: dict[int, Tensor] = {}
         for batch in batch_by_length(windows, self.batch_pieces):
-            lengths = [len(windows[index].pieces) for index in batch]
-            rows = [windows[index].pieces for index in batch]
-            padded = [row + [self.padding] * (lengths[0] - len(row)) for row in rows]
-            mask = torch.arange(lengths[0]) < torch.tensor(lengths)[:, None]
-            with torch.autocast(device.type, torch.bfloat16, enabled=half):
-                hidden = self.transformer(
-                    input_ids=torch.tensor(padded, device=device),
-                    attention_mask=mask.long().to(device),
-                ).last_hidden_state
+            hidden = self._padded(self.transformer, [windows[i].pieces for i in batch], dtype)
             for index, row in zip(batch, hidden, strict=True):
-                outputs = torch.tensor(windows[index].outputs, device=device)
+                outputs = torch.tensor(windows[index].outputs, device=row.device)
                 vectors[index] = row.index_select(0, outputs).float()
         return torch.cat([vectors[index] for index in range(len(windows))])
+
+    @torch.no_grad()
+    def predict(self, windows: Sequence[Window]) -> Iterator[tuple[int, Tensor]]:
+        """Each window's index and (words, width) vectors, in any order, a batch at a time."""
+        dtype, device = self.prediction_type, self.device
+        encoder: PackedEncoder | nn.Module = self.transformer
+        if dtype != torch.float32 and (tuned := self._tune(dtype, windows)):
+            encoder = tuned.encoder
+        elif dtype == torch.int8:
+            dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
+        most_pieces = self.batch_pieces
+        if device.type != "cpu":
+            most_pieces = max(most_pieces, _GPU_PIECES)
+        elif isinstance(encoder, PackedEncoder):
+            most_pieces = _PACKED_PIECES
+        elif dtype == torch.float32:
+            # One at a time is as fast, and no window's rounding then depends on its neighbours.
+            most_pieces = 0
+        for batch in batch_by_length(windows, most_pieces):
+            rows = [windows[index].pieces for index in batch]
+            if isinstance(encoder, PackedEncoder):
+                hidden, starts = encoder(rows)
+            else:
+                hidden = self._padded(encoder, rows, dtype).flatten(0, 1)
+                starts = list(range(0, len(hidden), len(rows[0])))
+            outputs = [windows[index].outputs for index in batch]
+            places = [start + p for start, own in zip(starts, outputs, strict=True) for p in own]
+            vectors = hidden.index_select(0, torch.tensor(places, device=device)).float()
+            yield from zip(batch, vectors.split([len(own) for own in outputs]), strict=True)
+
+    def _padded(self, transformer: nn.Module, rows: list[list[int]], dtype: torch.dtype) -> Tensor:
+        """rows: the longest first. Returns (rows, pieces, width)."""
+        device, lengths = self.device, [len(row) for row in rows]
+        padded = [row + [self.padding] * (lengths[0] - len(row)) for row in rows]
+        mask = torch.arange(lengths[0]) < torch.tensor(lengths)[:, None]
+        half = dtype != torch.float32
+        with torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half):
+            return transformer(
+                input_ids=torch.tensor(padded, device=device),
+                attention_mask=mask.long().to(device),
+            ).last_hidden_state
+
+    def _tune(self, dtype: torch.dtype, windows: Sequence[Window]) -> _Tuned | None:
+        """The tuned copy of the current weights, unless the next update would only discard it."""
+        # A few values of each trained tensor: an update through `.data` leaves no other trace.
+        trained = [p for p in self.parameters() if p.requires_grad] or list(self.parameters())
+        stamp = torch.cat([parameter.reshape(-1)[:64] for parameter in trained])
+        with _deriving:
+            tuned = self._tuned
+            same_kind = tuned and tuned.dtype == dtype and tuned.stamp.device == stamp.device
+            if tuned and same_kind and torch.equal(tuned.stamp, stamp):
+                return tuned
+            self._tuned = tuned = None
+            if self._is_learning and sum(len(w.pieces) for w in windows) < _WORTH_DERIVING:
+                return None
+            encoder: PackedEncoder | nn.Module
+            if stamp.device.type == "cpu" and is_packable(self.transformer):
+                encoder = PackedEncoder(self.transformer, dtype=dtype, sample=self.sample)
+            else:
+                encoder = merged_copy(self.transformer, dtype)
+            self._tuned = _Tuned(stamp, dtype, encoder)
+            return self._tuned
 
 
 def batch_by_length(windows: Sequence[Window], most_pieces: int) -> Iterator[list[int]]:
@@ -61,10 +152,3 @@ def batch_by_length(windows: Sequence[Window], most_pieces: int) -> Iterator[lis
         batch.append(index)
     if batch:
         yield batch
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware multiplies in bfloat16. Emulated, it is slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()

@@ -112,7 +112,7 @@ def test_evaluate_scores_files_apart_and_together(run, monkeypatch):
 
     evaluation = SimpleNamespace(resolve_keys=resolve_keys)
     monkeypatch.setitem(sys.modules, "spacy_dialcoref.training.evaluation", evaluation)
-    monkeypatch.setattr("spacy_dialcoref.cli.evaluate.load_model", lambda name, gpu_id: None)
+    monkeypatch.setattr("spacy_dialcoref.cli.evaluate.load_model", lambda *_: None)
     first, second = files("deixis")[0], files("bridging")[0]
     alone = run("score", first, first, "--json")[1]
     assert run("evaluate", first, "--json", "--phase", "gold-mentions")[1] == alone
