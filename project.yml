@@ -1,6 +1,9 @@
 title: "Coreference, discourse deixis and bridging in dialogue"
 
 vars:
+  # -1 for the CPU: spacy project run all . --vars.gpu_id 0
+  gpu_id: -1
+  config: "configs/joint.cfg"
   # 1 to fetch AMI's training file, and train on it too.
   ami_train: 0
   # Folders that hold your own copies of the licensed corpora. All are optional.
@@ -9,6 +12,13 @@ vars:
   switchboard: ""
   codi_crac_url: "https://raw.githubusercontent.com/UniversalAnaphora/CODI-CRAC22-Corpus/2f7b2506b87e2fd58da44b4f1d197483deba03ef"
   gum_url: "https://raw.githubusercontent.com/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316"
+  smoke: >-
+    --restart --components.transformer.model.name training/smoke/encoder
+    --components.transformer.model.revision null --paths.train training/smoke/corpus/train
+    --paths.dev training/smoke/corpus/validation --paths.gum training/smoke/corpus/gum/train.spacy
+    --paths.invented training/smoke/corpus/invented --training.batcher.size 100
+    --training.max_steps 60 --training.eval_frequency 30
+    --training.optimizer.learn_rate.warmup_steps 5 --training.optimizer.learn_rate.initial_rate 0.003
 
 directories: ["assets", "corpus"]
 
@@ -16,6 +26,12 @@ workflows:
   all:
     - fetch
     - convert
+    - train
+    - tune
+    - train-final
+    - finish
+    - evaluate
+    - package
 
 commands:
   - name: "fetch"
@@ -46,6 +62,122 @@ commands:
       - "corpus/validation"
       - "corpus/test"
       - "corpus/gum"
+
+  - name: "train"
+    help: "Train on everything but the validation set. A stopped run continues"
+    script:
+      - >-
+        python -m spacy_dialcoref train ${vars.config} -o training/held-out
+        --gpu-id ${vars.gpu_id} --restart-if-changed
+    deps:
+      - "${vars.config}"
+      - "corpus/train"
+      - "corpus/validation"
+      - "corpus/gum"
+      - "corpus/invented"
+    outputs:
+      - "training/held-out/model-last"
+
+  - name: "tune"
+    help: "Choose the thresholds on the validation set, and score it"
+    script:
+      - >-
+        python -m scripts.tune training/held-out/model-last corpus/validation
+        training/thresholds.json --gpu-id ${vars.gpu_id}
+      - "python -m scripts.finish training/held-out/model-last training/thresholds.json training/tuned"
+      - >-
+        python -m scripts.report training/tuned corpus/validation -o metrics/validation.json
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - "training/held-out/model-last"
+      - "corpus/validation"
+      - "scripts/tune.py"
+    outputs:
+      - "training/thresholds.json"
+      - "metrics/validation.json"
+
+  - name: "train-final"
+    help: "Train a little further, with the validation set too"
+    script:
+      - >-
+        python -m spacy_dialcoref train ${vars.config} -o training/final
+        --gpu-id ${vars.gpu_id} --restart-if-changed --paths.start training/held-out/model-last
+        --corpora.train.sources.validation.share 2.0 --corpora.train.sources.gum.share 0.0
+        --training.max_steps 300 --training.optimizer.learn_rate.initial_rate 0.0003
+        --training.optimizer.learn_rate.warmup_steps 30
+    deps:
+      - "${vars.config}"
+      - "training/held-out/model-last"
+    outputs:
+      - "training/final/model-last"
+
+  - name: "finish"
+    help: "Give the final pipeline the tuned thresholds and half-size weights"
+    script:
+      - "python -m scripts.finish training/final/model-last training/thresholds.json training/pipeline"
+    deps:
+      - "training/final/model-last"
+      - "training/thresholds.json"
+    outputs:
+      - "training/pipeline"
+
+  - name: "evaluate"
+    help: "Score the finished pipeline on the test files that were fetched, and on GUM dev"
+    script:
+      - >-
+        python -m scripts.report training/pipeline corpus/test corpus/gum/dev.spacy
+        -o metrics/test.json --gpu-id ${vars.gpu_id}
+      - "python -m scripts.behaviour training/pipeline"
+    deps:
+      - "training/pipeline"
+      - "corpus/test"
+    outputs:
+      - "metrics/test.json"
+
+  - name: "package"
+    help: "Build a wheel that holds the finished pipeline"
+    script:
+      - "python -m scripts.package training/pipeline dist"
+    deps:
+      - "training/pipeline"
+    outputs:
+      - "dist"
+    no_skip: true
+
+  - name: "ship"
+    help: "Replace the weights in en_dialcoref/ with the finished pipeline"
+    script:
+      - "python -m scripts.ship training/pipeline en_dialcoref"
+    deps:
+      - "training/pipeline"
+    outputs:
+      - "en_dialcoref/pipeline"
+
+  - name: "smoke"
+    help: "The steps of `all` on invented data and a tiny encoder, in training/smoke/, with no network"
+    script:
+      - "python -m scripts.fetch training/smoke/assets --manifest data/smoke.yml --source data"
+      - "python -m scripts.convert training/smoke/assets training/smoke/corpus --smoke"
+      - "python -m scripts.tiny_encoder training/smoke/encoder"
+      - "python -m spacy_dialcoref train ${vars.config} -o training/smoke/held-out ${vars.smoke}"
+      - >-
+        python -m scripts.tune training/smoke/held-out/model-last training/smoke/corpus/validation
+        training/smoke/thresholds.json
+      - >-
+        python -m spacy_dialcoref train ${vars.config} -o training/smoke/final ${vars.smoke}
+        --paths.start training/smoke/held-out/model-last
+        --corpora.train.sources.validation.share 2.0
+      - >-
+        python -m scripts.finish training/smoke/final/model-last training/smoke/thresholds.json
+        training/smoke/pipeline
+      - "python -m scripts.report training/smoke/pipeline training/smoke/corpus/test -o training/smoke/test.json"
+      - "python -m scripts.package training/smoke/pipeline training/smoke/dist"
+    deps:
+      - "${vars.config}"
+      - "data/smoke.txt"
+    outputs:
+      - "training/smoke/dist"
+    no_skip: true
 
 # `fetch` checks `sha256` or `git_blob`; `checksum` is the MD5 that `spacy project assets` checks.
 # An `extra` file is optional, and one that is `on_request` is fetched only with ami_train.

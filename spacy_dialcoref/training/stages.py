@@ -5,13 +5,13 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.training import Example
 from spacy.util import registry
 
 from ..annotations import dialogue_doc, keys, store
 from ..annotations.layout import layout_of
 from ..errors import DialcorefError, InputError
-from ..pipeline.base import DialoguePipe
 from .corpus import Reader
 
 
@@ -36,8 +36,8 @@ def create_start_from(path: Path | None = None) -> Callable[[Language], Language
         if path is not None:
             earlier = dict(_load(path).pipeline)
             for name, pipe in nlp.pipeline:
-                if isinstance(pipe, DialoguePipe):
-                    if not isinstance(source := earlier.get(name), DialoguePipe):
+                if isinstance(pipe, TrainablePipe):
+                    if not isinstance(source := earlier.get(name), TrainablePipe):
                         raise InputError(f'this pipeline has no "{name}" to start from', path)
                     pipe.model.from_bytes(source.model.to_bytes())
         return nlp

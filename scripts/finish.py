@@ -1,0 +1,48 @@
+"""Make a trained pipeline fit to ship: tuned settings, half-size weights and no corpus words."""
+
+import argparse
+import json
+from importlib.metadata import version
+from pathlib import Path
+
+import spacy
+import torch
+
+from spacy_dialcoref.models.shim import TorchShim
+
+from .folders import replacing_folder
+
+META = {
+    "name": "dialcoref",
+    "description": "Coreference, discourse deixis and bridging in dialogue",
+    "license": "MIT",
+    "sources": [
+        {"name": "CODI-CRAC 2022", "author": "Yu et al., 2022", "license": "none stated"},
+        {"name": "GUM 11.1", "author": "Zeldes, 2017", "license": "CC BY 4.0 (annotations)"},
+        {"name": "Invented, model-labelled dialogues", "license": "MIT"},
+        {"name": "roberta-base", "author": "Liu et al., 2019", "license": "MIT"},
+    ],
+    # The last scores of training are on data that the final stage has seen.
+    "performance": {},
+}
+
+
+def finish(model: Path, settings: Path, output: Path) -> None:
+    overrides = {**json.loads(settings.read_text()), "paths.start": None}
+    # A trained vocabulary holds every word of the corpora, and no component needs it.
+    nlp = spacy.load(model, exclude=["vocab"], config=overrides)
+    nlp.meta.update(META, version=version("en-dialcoref"))
+    for _, pipe in nlp.pipeline:
+        for shim in getattr(getattr(pipe, "model", None), "shims", ()):
+            if isinstance(shim, TorchShim):
+                shim.storage_type = torch.float16
+    with replacing_folder(output) as draft:
+        nlp.to_disk(draft)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path)
+    parser.add_argument("settings", type=Path, help="the JSON that scripts.tune wrote")
+    parser.add_argument("output", type=Path)
+    finish(**vars(parser.parse_args()))
