@@ -21,7 +21,11 @@ _SPAN_PARTS = ("first", "last", "attention", "width")
 
 @registry.architectures("dialcoref.MentionScorer.v1")
 def build_mention_scorer(
-    tok2vec: Tok2Vec, hidden: int = 256, depth: int = 2, max_width: int = 30, dropout: float = 0.1
+    tok2vec: Tok2Vec,
+    hidden: int = 256,
+    depth: int = 2,
+    max_width: int | None = 30,
+    dropout: float = 0.1,
 ) -> Head:
     build = partial(MentionScorer, hidden=hidden, depth=depth, max_width=max_width, dropout=dropout)
     return wrap_head("dialcoref.mention_scorer", tok2vec, build)

@@ -19,7 +19,7 @@ class SpanScores(NamedTuple):
     logits: Tensor
 
 
-def enumerate_spans(words: WordTable, max_width: int) -> Tensor:
+def enumerate_spans(words: WordTable, max_width: int | None) -> Tensor:
     """Every span inside a sentence, and so inside a turn, in opening order. Returns (spans, 2)."""
     counts = words.remaining.clamp(max=max_width) if max_width else words.remaining
     starts = torch.repeat_interleave(counts)
@@ -30,11 +30,11 @@ def enumerate_spans(words: WordTable, max_width: int) -> Tensor:
 class MentionScorer(nn.Module):
     """Scores a span by its first word, last word and width, with no pruning.
 
-    With a `max_width` of 0, spans are of any width, and the width is no part of the score.
+    With no `max_width`, spans are of any width, and the width is no part of the score.
     """
 
     def __init__(
-        self, *, width: int, hidden: int, depth: int, max_width: int, dropout: float
+        self, *, width: int, hidden: int, depth: int, max_width: int | None, dropout: float
     ) -> None:
         super().__init__()
         self.max_width = max_width

@@ -68,8 +68,8 @@ class SpanRanker(nn.Module):
 
 def top_spans(scored: SpanScores, words: WordTable, ratio: float) -> Tensor:
     """Each document's best spans, `ratio` for each word, skipping those that cross a better one."""
-    room = [max(1, int(ratio * length)) if length else 0 for length in _lengths(words)]
-    left = sum(room)
+    room = [max(1, int(ratio * length)) for length in words.document.bincount().tolist()]
+    wanted = sum(room)
     spans = scored.spans[scored.logits.argsort(descending=True, stable=True)]
     longest_from, longest_to = [0] * len(words.form), [len(words.form)] * (len(words.form) + 1)
     kept = []
@@ -86,10 +86,6 @@ def top_spans(scored: SpanScores, words: WordTable, ratio: float) -> Tensor:
             longest_to[end] = min(longest_to[end], start)
             kept.append((start, end))
             room[document] -= 1
-            if len(kept) == left:
+            if len(kept) == wanted:
                 break
     return spans.new_tensor(kept)
-
-
-def _lengths(words: WordTable) -> list[int]:
-    return words.document.bincount().tolist()
