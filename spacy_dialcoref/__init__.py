@@ -7,13 +7,16 @@ from .dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Turn
 from .errors import DialcorefError, DialcorefWarning, InputError
 
 if TYPE_CHECKING:
-    from .annotations import dialogue_doc, to_dialogue
+    from .annotations import annotated_doc, dialogue_doc, to_dialogue
     from .annotations.notebook import show
     from .formats import read
+    from .pipeline.live import LiveConversation
     from .pipeline.standalone import standalone
 
 # Imported on first use: spaCy brings torch with it, and reading or scoring a file needs neither.
 _LAZY = {
+    "LiveConversation": "pipeline.live",
+    "annotated_doc": "annotations",
     "dialogue_doc": "annotations",
     "read": "formats",
     "show": "annotations.notebook",
@@ -29,8 +32,10 @@ __all__ = [
     "Dialogue",
     "Entity",
     "InputError",
+    "LiveConversation",
     "Mention",
     "Turn",
+    "annotated_doc",
     "dialogue_doc",
     "read",
     "show",
