@@ -59,6 +59,8 @@ def annotated_doc(nlp: Language, dialogue: Dialogue) -> Doc:
         store.write_deixis(doc, dialogue.deixis_chains, predicted=False)
     if dialogue.bridges or "bridging" in layers:
         store.write_bridges(doc, dialogue.bridges, predicted=False)
+    if layers:
+        store.mark_partial(doc, store.read_layers(doc) - layers)
     return doc
 
 
@@ -70,19 +72,12 @@ def to_dialogue(doc: Doc) -> Dialogue:
 def read_dialogue(doc: Doc, layout: Layout) -> Dialogue:
     """A Doc's annotations on a layout's tokens, which may be another Doc's of the same text."""
     entities = [*store.read_entities(doc, layout), *store.read_non_referring(doc, layout)]
-    present = {
-        "mentions": keys.MENTIONS in doc.spans,
-        "identity": store.has_entities(doc),
-        "non_referring": keys.NON_REFERRING in doc.spans,
-        "deixis": keys.DEIXIS_ANAPHORS in doc.spans,
-        "bridging": keys.BRIDGING_ANAPHORS in doc.spans,
-    }
     return replace(
         layout.dialogue,
         entities=tuple(sorted(entities, key=lambda entity: opening_order(entity.mentions[0]))),
         deixis_chains=store.read_deixis(doc, layout),
         bridges=store.read_bridges(doc, layout),
-        layers=frozenset(layer for layer, found in present.items() if found),
+        layers=store.read_layers(doc),
     )
 
 

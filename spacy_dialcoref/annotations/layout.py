@@ -10,6 +10,7 @@ from spacy.attrs import ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
 from ..dialogue import Dialogue, Mention, Sentence, Turn
+from .realignment import realign_spans
 from .turns import ensure_turns, word_offsets, words_within
 
 
@@ -43,6 +44,7 @@ def layout_of(doc: Doc) -> Layout:
     tokenisation = doc.to_array([ORTH, SENT_START]).tobytes()
     cached = _cache.get(doc)
     if cached is None or cached[0] is not stored or cached[1] != tokenisation:
+        realign_spans(doc)
         cached = _cache[doc] = stored, tokenisation, _build(doc, stored)
     return cached[2]
 

@@ -15,6 +15,15 @@ from . import keys
 from .layout import Layout, layout_of
 from .records import dump_bridge, dump_entity, dump_mention, load_bridge, load_entity, load_mention
 
+# Each layer's group, and what the group's attrs must hold if its spans do not say everything.
+_LAYERS = {
+    "mentions": (keys.MENTIONS, None),
+    "identity": (keys.MENTIONS, "entities"),
+    "non_referring": (keys.NON_REFERRING, None),
+    "deixis": (keys.DEIXIS_ANAPHORS, "chains"),
+    "bridging": (keys.BRIDGING_ANAPHORS, "links"),
+}
+
 
 def is_given(doc: Doc, key: str) -> bool:
     return key in doc.spans and not doc.spans[key].attrs.get("predicted", False)
@@ -55,7 +64,9 @@ def filter_mentions(doc: Doc, kept: Sequence[Mention], removed: Sequence[Mention
     layout = layout_of(doc)
     attrs = doc.spans[keys.MENTIONS].attrs
     removed_records = [dump_mention(mention, layout)[:3] for mention in removed]
-    changes = {"removed": removed_records, "linked_first": "entities" in attrs}
+    # On a second run there are entities whichever component came first.
+    linked_first = attrs.get("linked_first", "entities" in attrs)
+    changes = {"removed": removed_records, "linked_first": linked_first}
     write_spans(doc, keys.MENTIONS, kept, **{**attrs, **changes})
 
 
@@ -105,6 +116,9 @@ def write_non_referring(doc: Doc, entities: Sequence[Entity]) -> None:
 
 
 def read_non_referring(doc: Doc, layout: Layout) -> list[Entity]:
+    if keys.NON_REFERRING in doc.spans and "entities" not in doc.spans[keys.NON_REFERRING].attrs:
+        spans = enumerate(read_spans(doc, keys.NON_REFERRING, layout), 1)
+        return [Entity(f"n{number}-Pseudo", (span,), referring=False) for number, span in spans]
     records = _stored(doc, keys.NON_REFERRING, "entities")
     return [load_entity(record, layout, referring=False) for record in records]
 
@@ -113,7 +127,7 @@ def write_deixis(doc: Doc, chains: tuple[Entity, ...], *, predicted: bool) -> No
     layout = layout_of(doc)
     anaphors = [link.anaphor for link in Dialogue("", (), deixis_chains=chains).deixis]
     records = [dump_entity(chain, layout) for chain in chains]
-    write_spans(doc, keys.DEIXIS_ANAPHORS, anaphors, predicted=predicted, chains=records)
+    _write_anaphors(doc, keys.DEIXIS_ANAPHORS, anaphors, predicted=predicted, chains=records)
 
 
 def read_deixis(doc: Doc, layout: Layout) -> tuple[Entity, ...]:
@@ -123,15 +137,38 @@ def read_deixis(doc: Doc, layout: Layout) -> tuple[Entity, ...]:
 def write_bridges(doc: Doc, bridges: Sequence[Bridge], *, predicted: bool) -> None:
     layout = layout_of(doc)
     anaphors = [bridge.anaphor for bridge in bridges]
-    if not predicted and keys.BRIDGING_ANAPHORS in doc.spans:
-        # A given anaphor with nothing before it has no link, and is still given.
-        anaphors += read_spans(doc, keys.BRIDGING_ANAPHORS)
     records = [dump_bridge(bridge, layout) for bridge in bridges]
-    write_spans(doc, keys.BRIDGING_ANAPHORS, anaphors, predicted=predicted, links=records)
+    _write_anaphors(doc, keys.BRIDGING_ANAPHORS, anaphors, predicted=predicted, links=records)
 
 
 def read_bridges(doc: Doc, layout: Layout) -> tuple[Bridge, ...]:
     return tuple(load_bridge(r, layout) for r in _stored(doc, keys.BRIDGING_ANAPHORS, "links"))
+
+
+def read_layers(doc: Doc) -> frozenset[str]:
+    """The layers that are annotated in full. Given anaphors, with no links yet, are not."""
+    layers = set()
+    for layer, (key, content) in _LAYERS.items():
+        if key in doc.spans and (content is None or content in doc.spans[key].attrs):
+            layers.add(layer)
+    return frozenset(
+        layer for layer in layers if layer not in _stored(doc, _LAYERS[layer][0], "partial")
+    )
+
+
+def mark_partial(doc: Doc, layers: Iterable[str]) -> None:
+    """Record that these layers hold some annotations, and that the rest is not known."""
+    for layer in sorted(layers):
+        doc.spans[_LAYERS[layer][0]].attrs.setdefault("partial", []).append(layer)
+
+
+def _write_anaphors(
+    doc: Doc, key: str, anaphors: list[Mention], *, predicted: bool, **attrs: Any
+) -> None:
+    if not predicted and key in doc.spans:
+        # A given anaphor with nothing before it has no link, and is still given.
+        anaphors = anaphors + read_spans(doc, key)
+    write_spans(doc, key, anaphors, predicted=predicted, **attrs)
 
 
 def _stored(doc: Doc, key: str, name: str) -> list[Any]:

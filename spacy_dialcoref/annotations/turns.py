@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy
@@ -12,6 +13,7 @@ from ..dialogue import Dialogue, Turn
 from ..errors import DialcorefError
 from ..formats.labels import find_turns
 from .keys import FORMAT_VERSION, TURNS
+from .realignment import realign_spans
 from .sentences import find_sentences
 
 
@@ -24,7 +26,13 @@ def ensure_turns(doc: Doc, speakers: Collection[str] | None = None) -> dict[str,
     if group is None or "version" not in group.attrs:
         text = doc.text
         if group:
+            realign_spans(doc)
             given = sorted(group, key=lambda span: span.start_char)
+            for first, second in pairwise(given):
+                if second.start_char < first.end_char:
+                    raise DialcorefError(
+                        f'Two spans of doc.spans["{TURNS}"] overlap, at {second.text!r:.60}.'
+                    )
             found = [(span.label_ or None, span.start_char, span.end_char) for span in given]
         else:
             found = find_turns(text, speakers)

@@ -43,6 +43,7 @@ def train(
 
     Any setting of the config can be overridden, as in --training.max_steps 500.
     """
+    _check_overrides(context)
     config.stat()
     from ..training.loop import Trainer
     from ..training.run import open_run
@@ -72,6 +73,16 @@ def train(
             report("note", f"saved in {output}. To continue, run it again, with no --restart.")
             raise Exit(128 + caught[0])
     report("note", f"finished. The best pipeline is {output / 'model-best'}")
+
+
+def _check_overrides(context: Context) -> None:
+    takes_value = False
+    for argument in context.args:
+        name, equals, _ = argument.partition("=")
+        is_option = argument.startswith("--")
+        if not ("." in name if is_option else takes_value):
+            context.fail(f"{argument} is no option, and no override such as --training.seed 1")
+        takes_value = is_option and not equals
 
 
 def _load_config(path: Path, arguments: list[str]) -> Config:

@@ -55,6 +55,16 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
             'The Doc has no vectors: "dialogue_transformer" must run before this component. '
             "In training, list a frozen one among the annotating components."
         )
+    for doc in docs:
+        if len(doc._.trf_data.wordpieces):
+            raise DialcorefError(
+                'dialcoref.Listener.v1 listens to "dialogue_transformer". For a stock '
+                '"transformer", use spacy-transformers.TransformerListener.v1.'
+            )
+        if len(unwrap_vectors(doc._.trf_data)) != len(doc):
+            raise DialcorefError(
+                'The Doc was retokenised after "dialogue_transformer". Run that on it again.'
+            )
     outputs, backprop = model.layers[0](docs, is_train)
 
     def backprop_vectors(gradients: list[Floats2d]) -> list[Doc]:

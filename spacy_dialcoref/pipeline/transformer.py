@@ -1,7 +1,8 @@
 """The encoder that the heads share."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, SupportsIndex
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -27,6 +28,7 @@ class _Backward:
     def __init__(self, backprop: Callable) -> None:
         self.backprop = backprop
         self.gradients: list[Floats2d] | None = None
+        self.optimizer: Optimizer | None = None
 
     def add(self, sent: list[TransformerData]) -> list[Doc]:
         gradients = [unwrap_vectors(data) for data in sent]
@@ -49,6 +51,7 @@ class DialogueTransformer(Transformer):
         return annotate_stream(self, stream, batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> Any:
+        self._settle()
         return self.model.predict(list(docs))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Any) -> None:
@@ -64,9 +67,7 @@ class DialogueTransformer(Transformer):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         validate_examples(examples, "DialogueTransformer.update")
-        self._run_backward()
-        if sgd is not None:
-            self.model.finish_update(sgd)
+        self._settle()
         docs = [example.predicted for example in examples]
         vectors, backprop = self.model.begin_update(docs)
         # Annotating heads predict from these, which saves a second pass through the encoder.
@@ -75,18 +76,43 @@ class DialogueTransformer(Transformer):
         batch_id = TransformerListener.get_batch_id(docs)
         for listener in self.listeners:
             listener.receive(batch_id, [doc._.trf_data for doc in docs], self._backward.add)
+        if sgd is not None:
+            self.finish_update(sgd)
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
-        self._run_backward()
+        self._settle()
         self.model.finish_update(sgd)
+        if self._backward is not None:
+            # `nlp.update(sgd=...)` calls this before the heads have had their turn. The step is
+            # then taken when the weights are next used, so it is neither late nor lost.
+            self._backward.optimizer = sgd
 
-    def _run_backward(self) -> None:
-        if self._backward is not None and self._backward.gradients is not None:
-            self._backward.backprop(self._backward.gradients)
-            self._backward = None
+    def to_bytes(self, **options: Any) -> bytes:
+        self._settle()
+        return super().to_bytes(**options)
+
+    def to_disk(self, path: str | Path, **options: Any) -> None:
+        self._settle()
+        super().to_disk(path, **options)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        self._settle()
+        return super().__reduce_ex__(protocol)
+
+    def _settle(self) -> None:
+        """Pass on the gradient that the listeners have sent, if any."""
+        backward = self._backward
+        if backward is None or backward.gradients is None:
+            return
+        self._backward = None
+        for listener in self.listeners:
+            listener.receive(None, None, None)
+        backward.backprop(backward.gradients)
+        if backward.optimizer is not None:
+            self.model.finish_update(backward.optimizer)
 
 
 @Language.factory(

@@ -4,7 +4,6 @@ The stock reader would give the pipeline no speakers and no sentences, and might
 """
 
 import random
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
@@ -18,9 +17,10 @@ from spacy.util import registry
 
 from ..annotations import annotated_doc, dialogue_doc, keys, store, to_dialogue
 from ..dialogue import Dialogue
-from ..errors import DialcorefError, DialcorefWarning, InputError
+from ..errors import DialcorefError, InputError
 from ..formats import read
 from ..participants import Cast
+from .coverage import warn_of_split_words, warn_of_unreachable
 from .editing import as_heard, as_typed, chunk_bounds, excerpt
 from .markup import read_markup
 
@@ -33,7 +33,7 @@ def create_corpus(path: Path | list[Path], given: str = "nothing", max_words: in
     """The dialogues in files or folders, in order. Those over `max_words` are cut at turns."""
 
     def read_examples(nlp: Language) -> Iterator[Example]:
-        for dialogue in load_dialogues(nlp, path):
+        for dialogue in _load_checked(nlp, path, given):
             for chunk in _chunks(dialogue, max_words):
                 yield make_example(nlp, chunk, given)
 
@@ -56,7 +56,8 @@ def create_mixture(
     typed, heard: how often a dialogue is rewritten as a person would type it, or as speech
         recognition would write it.
     """
-
+    for name, source in sources.items():
+        _check_source(name, source)
     used = [s for s in sources.values() if s.get("share", 1) and s.get("epochs") != 0]
     # Every component starts the stream anew to initialize, and GUM takes seconds to load.
     loaded: list[tuple[dict[str, Any], list[Dialogue]]] = []
@@ -64,7 +65,7 @@ def create_mixture(
     def stream(nlp: Language) -> Iterator[Example]:
         chance = random.Random(seed)
         if not loaded:
-            loaded.extend([(source, load_dialogues(nlp, source["path"])) for source in used])
+            loaded.extend([(s, _load_checked(nlp, s["path"], given)) for s in used])
         for epoch in count():
             chunks = [
                 (dialogue, bounds)
@@ -115,12 +116,11 @@ def load_dialogues(nlp: Language, path: Path | str | list[Path]) -> list[Dialogu
     if path.is_dir():
         dialogues = load_dialogues(nlp, sorted(path.rglob("*.spacy")))
     elif path.suffix == ".spacy":
-        docs = DocBin().from_disk(path).get_docs(nlp.vocab)
-        dialogues = [_with_participants(to_dialogue(doc)) for doc in docs]
+        dialogues = [_with_participants(dialogue) for dialogue in _read_docbin(nlp, path)]
     else:
         found = read_markup(path) if path.suffix == ".txt" else read(path)
         dialogues = [_with_participants(dialogue) for dialogue in found]
-        _warn_of_split_words(nlp, dialogues, path)
+        warn_of_split_words(nlp, dialogues, path)
     if not any(dialogue.layers for dialogue in dialogues):
         raise InputError("holds no annotated dialogue", path)
     return dialogues
@@ -143,19 +143,29 @@ def _with_participants(dialogue: Dialogue) -> Dialogue:
     return replace(dialogue, entities=tuple(entities))
 
 
-def _warn_of_split_words(nlp: Language, dialogues: list[Dialogue], path: Path) -> None:
-    """Name the mentions that start or end inside a word. In raw text they can never be found."""
-    misaligned = []
-    for dialogue in dialogues:
-        tokenised = [nlp.tokenizer(turn.text) for turn in dialogue.turns]
-        for mention in (mention for entity in dialogue.entities for mention in entity.mentions):
-            turn, start, end = dialogue.locate(mention)
-            if tokenised[turn].char_span(start, end) is None:
-                misaligned.append(f"{dialogue.text_of(mention)!r} ({dialogue.id}, turn {turn + 1})")
-    if misaligned:
-        warnings.warn(
-            f"{path}: {len(misaligned)} mention(s) start or end inside a word, and cannot be found "
-            f"in raw text: {', '.join(misaligned[:5])}",
-            DialcorefWarning,
-            stacklevel=2,
+def _read_docbin(nlp: Language, path: Path) -> list[Dialogue]:
+    try:
+        docs = list(DocBin().from_disk(path).get_docs(nlp.vocab))
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError("this is not a spaCy DocBin, or it is damaged", path) from error
+    return [to_dialogue(doc) for doc in docs]
+
+
+def _load_checked(nlp: Language, path: Path | str | list[Path], given: str) -> list[Dialogue]:
+    dialogues = load_dialogues(nlp, path)
+    if given == "nothing":
+        source = ", ".join(map(str, path)) if isinstance(path, list) else path
+        warn_of_unreachable(nlp, dialogues, source)
+    return dialogues
+
+
+def _check_source(name: str, source: dict[str, Any]) -> None:
+    if "path" not in source or not source.keys() <= {"path", "share", "epochs"}:
+        raise DialcorefError(
+            f"The source {name!r} takes a path, and may take share and epochs. "
+            f"It has {', '.join(source) or 'nothing'}."
         )
+    for setting in ("share", "epochs"):
+        value = source.get(setting, 0)
+        if not isinstance(value, int | float) or value < 0:
+            raise DialcorefError(f"The {setting} of {name!r} must be 0 or more, not {value!r}.")

@@ -51,6 +51,9 @@ class Trainer:
         filled = nlp.config.interpolate()
         settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
         self.settings, self.optimizer = settings, settings["optimizer"]
+        for name in ("eval_frequency", "accumulate_gradient"):
+            if settings[name] < 1:
+                raise DialcorefError(f"training.{name} must be 1 or more, not {settings[name]}.")
         train, dev = resolve_dot_names(filled, [settings["train_corpus"], settings["dev_corpus"]])
         self._batches = spacy_loop.create_train_batches(
             nlp, train, settings["batcher"], settings["max_epochs"]
