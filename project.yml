@@ -10,6 +10,8 @@ vars:
   ontonotes: ""
   arrau: ""
   switchboard: ""
+  # More options for the papers' systems, such as "--setups T1 T2 --scale configs/cpu-scale.yml".
+  paper: "--setups T1"
   codi_crac_url: "https://raw.githubusercontent.com/UniversalAnaphora/CODI-CRAC22-Corpus/2f7b2506b87e2fd58da44b4f1d197483deba03ef"
   gum_url: "https://raw.githubusercontent.com/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316"
   smoke: >-
@@ -32,6 +34,11 @@ workflows:
     - finish
     - evaluate
     - package
+  paper:
+    - fetch
+    - convert
+    - paper-train
+    - paper-assemble
 
 commands:
   - name: "fetch"
@@ -152,6 +159,30 @@ commands:
       - "training/pipeline"
     outputs:
       - "en_dialcoref/pipeline"
+
+  - name: "paper-train"
+    help: "Train the two papers' systems, and print their tables with the papers' figures beside ours"
+    script:
+      - "python -m scripts.paper train --out training/paper --keys test --gpu-id ${vars.gpu_id} ${vars.paper}"
+    deps:
+      - "configs"
+      - "corpus"
+    outputs:
+      - "training/paper/table.md"
+    no_skip: true
+
+  - name: "paper-assemble"
+    help: "Join Li et al.'s five steps into one pipeline"
+    script:
+      - >-
+        python -m scripts.paper assemble training/paper/mentions/model-best
+        training/paper/coref/model-best training/paper/nonref/model-best
+        training/paper/deixis/model-best training/paper/bridging-T1/model-best
+        --out training/paper/pipeline
+    deps:
+      - "training/paper/results.json"
+    outputs:
+      - "training/paper/pipeline"
 
   - name: "smoke"
     help: "The steps of `all` on invented data and a tiny encoder, in training/smoke/, with no network"

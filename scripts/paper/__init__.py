@@ -1,0 +1,1 @@
+"""Training, assembling, scoring and tuning the papers' systems. See docs/papers.md."""
