@@ -64,7 +64,8 @@ class TorchShim(Shim):
         gradient = torch.cat([gradient.reshape(-1) for gradient in gradients])
         weights = torch.cat([parameter.data.reshape(-1) for parameter in parameters])
         key = self.id, "weights"
-        stepped, _ = optimizer(key, torch2xp(weights), torch2xp(gradient), lr_scale=self.rate_scale)
+        arrays: list[Any] = [torch2xp(weights), torch2xp(gradient)]
+        stepped, _ = optimizer(key, *arrays, lr_scale=self.rate_scale)
         parts = xp2torch(stepped, device=self.device).split([p.numel() for p in parameters])
         for parameter, part in zip(parameters, parts, strict=True):
             # Copied, not viewed: a kernel's rounding can depend on where its weights lie in
