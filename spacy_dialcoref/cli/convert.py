@@ -33,7 +33,7 @@ def convert(
     encoding: Encoding = None,
 ) -> None:
     """Convert between formats, with no model. Annotations are kept."""
-    dialogues = read_inputs(files, format, speakers, columns, encoding)
+    dialogues = read_inputs(files, format, speakers, columns, encoding, output)
     if to is Target.spacy:
         write_docbin(dialogues, output)
     elif write := FORMATS[to.value].write:

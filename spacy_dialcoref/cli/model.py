@@ -1,37 +1,17 @@
-"""Loading the pipeline that the user names, and running it."""
+"""Loading the pipeline that the user names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..dialogue import Dialogue
 from ..errors import DialcorefError
 from .output import report
-from .progress import with_progress
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-
-def resolve_dialogues(
-    dialogues: Iterable[Dialogue], model: str, gpu_id: int = -1, precision: str | None = None
-) -> Iterator[Dialogue]:
-    """Load a pipeline, and stream the conversations through it."""
-    # Reading comes first, so that a wrong file is reported at once and not after loading.
-    rest = iter(dialogues)
-    first = list(islice(rest, 1))
-    nlp = load_model(model, gpu_id, precision)
-
-    from ..annotations import dialogue_doc, to_dialogue
-
-    def run(batch: Iterable[Dialogue]) -> Iterator[Dialogue]:
-        return map(to_dialogue, nlp.pipe(dialogue_doc(nlp, dialogue) for dialogue in batch))
-
-    return with_progress(run, chain(first, rest))
 
 
 def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Language:

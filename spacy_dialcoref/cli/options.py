@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from ..bulk.paths import find_files
 from ..dialogue import Dialogue
+from ..errors import InputError
 from ..formats import FORMATS, read
 from .docbin import read_docbin
+from .output import output_stats
 
 DEFAULT_MODEL = "en_dialcoref"
 
 Files = Annotated[
-    list[Path], Argument(metavar="FILE...", help="Transcripts or corpora; - is standard input.")
+    list[Path],
+    Argument(
+        metavar="FILE...",
+        help="Files, folders or patterns such as 'calls/**/*.vtt'; - is standard input.",
+    ),
 ]
 Output = Annotated[
     Path | None, Option("--output", "-o", help="Write to this file, not to standard output.")
@@ -29,6 +37,14 @@ Precision = Annotated[
         metavar="NAME",
         help="The encoder's arithmetic: auto (the fastest here), float32, bfloat16 or int8.",
     ),
+]
+Processes = Annotated[
+    int | None,
+    Option("--processes", metavar="N", min=1, help="How many processes run the model at once."),
+]
+Ray = Annotated[
+    str | None,
+    Option("--ray", metavar="ADDRESS", help="Run the model on this Ray cluster; auto finds it."),
 ]
 Format = Annotated[
     str | None,
@@ -68,8 +84,24 @@ def read_inputs(
     speakers: list[str] | None = None,
     columns: list[str] | None = None,
     encoding: str | None = None,
+    output: Path | None = None,
 ) -> Iterator[Dialogue]:
     """Stream the conversations of every file, in order."""
+    return (
+        dialogue for _, dialogue in read_named(files, format, speakers, columns, encoding, output)
+    )
+
+
+def read_named(
+    paths: Iterable[Path],
+    format: str | None,
+    speakers: list[str] | None,
+    columns: list[str] | None,
+    encoding: str | None,
+    output: Path | None,
+    on_error: Callable[[InputError], None] | None = None,
+) -> Iterator[tuple[str, Dialogue]]:
+    """Each conversation with its file's name. A lone file that cannot be read is never skipped."""
     names = [
         name.strip()
         for value in speakers or ()
@@ -77,15 +109,28 @@ def read_inputs(
         if name.strip()
     ]
     roles = dict(column.partition("=")[::2] for column in columns or ())
-    files = list(files)
-    for file in files:
-        # A mistyped last name should not wait for hours of work on the others.
-        if str(file) != "-":
-            file.stat()
-    for file in files:
-        if format == "spacy" or (format is None and file.suffix == ".spacy"):
-            yield from read_docbin(file)
-        else:
-            yield from read(
-                file, format=format, speakers=names or None, columns=roles, encoding=encoding
+    files = find_files(paths, output_stats(output))
+    first = list(islice(files, 2))
+    for file in chain(first, files):
+        try:
+            if format == "spacy" or (format is None and file.suffix == ".spacy"):
+                dialogues = read_docbin(file)
+            else:
+                dialogues = read(
+                    file,
+                    format=format,
+                    speakers=names or None,
+                    columns=roles,
+                    encoding=encoding,
+                    on_error=on_error,
+                )
+            for dialogue in dialogues:
+                yield "<stdin>" if str(file) == "-" else str(file), dialogue
+        except (InputError, OSError) as error:
+            if on_error is None or len(first) == 1:
+                raise
+            on_error(
+                error
+                if isinstance(error, InputError)
+                else InputError(error.strerror or str(error), file)
             )

@@ -8,6 +8,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +31,30 @@ def write_output(chunks: Iterable[str], output: Path | None) -> None:
             file.writelines(chunks)
 
 
+def is_standard(output: Path | None) -> bool:
+    return output is None or str(output) == "-"
+
+
+def output_stats(output: Path | None) -> list[os.stat_result]:
+    """The files that this command writes to, which a folder of inputs may hold."""
+    stats = [output.stat()] if output and not is_standard(output) and output.exists() else []
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, AttributeError):
+            stats.append(os.fstat(stream.fileno()))
+    return stats
+
+
 def wants_colour(output: Path | None) -> bool:
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return (output is None or str(output) == "-") and sys.stdout.isatty() and not plain
+    return is_standard(output) and sys.stdout.isatty() and not plain
 
 
 def report(kind: str, message: str) -> None:
     # Messages quote the input, which must not get to drive the terminal.
     safe = _CONTROL.sub(lambda match: repr(match.group())[1:-1], message)
-    print(f"{kind}: {safe}", file=sys.stderr)
+    # A progress bar may be on this line.
+    erase = "\r\x1b[K" if sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb" else ""
+    print(f"{erase}{kind}: {safe}", file=sys.stderr)
 
 
 def show_warnings() -> None:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from ..dialogue import Dialogue
+from ..errors import DialcorefError
 from ..formats import FORMATS
-from .model import resolve_dialogues
+from ..formats.parquet import write_parquet
+from .engine import Engine
 from .options import (
     DEFAULT_MODEL,
     Columns,
@@ -22,10 +25,13 @@ from .options import (
     Model,
     Output,
     Precision,
+    Processes,
+    Ray,
     Speakers,
-    read_inputs,
+    read_named,
 )
-from .output import wants_colour, write_output
+from .output import is_standard, wants_colour, write_output
+from .running import resolving
 
 
 class Target(str, Enum):
@@ -34,6 +40,7 @@ class Target(str, Enum):
     conllua = "conllua"
     corefud = "corefud"
     html = "html"
+    parquet = "parquet"
 
 
 def resolve(
@@ -43,16 +50,23 @@ def resolve(
     model: Model = DEFAULT_MODEL,
     gpu_id: GpuId = -1,
     precision: Precision = None,
+    processes: Processes = None,
+    ray: Ray = None,
     format: Format = None,
     speakers: Speakers = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
     """Find entities, deixis and bridging. Annotations in the input are ignored."""
-    dialogues = read_inputs(files, format, speakers, columns, encoding)
-    write_output(
-        _render(resolve_dialogues(dialogues, model, gpu_id, precision), to, output), output
-    )
+    if to is Target.parquet and is_standard(output):
+        raise DialcorefError("--to parquet writes a binary file; name it with -o")
+    read = partial(read_named, files, format, speakers, columns, encoding, output)
+    engine = Engine(model, gpu_id, precision, processes, ray)
+    with resolving(read, engine, output) as (dialogues, target):
+        if to is Target.parquet and target:
+            write_parquet(dialogues, target)
+        else:
+            write_output(_render(dialogues, to, output), target)
 
 
 def _render(dialogues: Iterable[Dialogue], to: Target, output: Path | None) -> Iterator[str]:

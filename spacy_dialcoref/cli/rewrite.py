@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from enum import Enum
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -13,7 +14,7 @@ from ..dialogue import Dialogue, Turn
 from ..formats.native.writer import json_line
 from ..rewriting import DEFAULT_THRESHOLD, RewrittenTurn
 from ..rewriting import rewrite as rewrite_dialogue
-from .model import resolve_dialogues
+from .engine import Engine
 from .options import (
     DEFAULT_MODEL,
     Columns,
@@ -24,10 +25,13 @@ from .options import (
     Model,
     Output,
     Precision,
+    Processes,
+    Ray,
     Speakers,
-    read_inputs,
+    read_named,
 )
 from .output import write_output
+from .running import resolving
 
 Results = Iterable[tuple[Dialogue, list[RewrittenTurn]]]
 
@@ -57,6 +61,8 @@ def rewrite(
     model: Model = DEFAULT_MODEL,
     gpu_id: GpuId = -1,
     precision: Precision = None,
+    processes: Processes = None,
+    ray: Ray = None,
     format: Format = None,
     speakers: Speakers = None,
     columns: Columns = None,
@@ -73,9 +79,11 @@ def rewrite(
             descriptions=descriptions,
         )
 
-    dialogues = read_inputs(files, format, speakers, columns, encoding)
-    results = map(run, resolve_dialogues(dialogues, model, gpu_id, precision))
-    write_output(_as_json(results) if to is Target.json else _as_text(results), output)
+    read = partial(read_named, files, format, speakers, columns, encoding, output)
+    engine = Engine(model, gpu_id, precision, processes, ray)
+    with resolving(read, engine, output) as (dialogues, target):
+        results = map(run, dialogues)
+        write_output(_as_json(results) if to is Target.json else _as_text(results), target)
 
 
 def _as_text(results: Results) -> Iterator[str]:

@@ -9,8 +9,9 @@ from itertools import accumulate, groupby
 
 from ..dialogue import Dialogue, Entity, Mention, Sentence, Turn, opening_order
 from ..errors import InputError
+from .source import Skip, refuse
 
-_BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*part\s+(\d+))?;?")
+_BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*part\s+(\d{1,9}))?;?")
 _END = re.compile(r"#\s*end document")
 _BRACKET = re.compile(r"(\(?)(\d+)(\)?)")
 _WORD, _SPEAKER, _COLUMNS = 3, 9, 12
@@ -21,27 +22,33 @@ _ESCAPES = {
 }
 
 
-def read_conll2012(lines: Iterable[str], source: str) -> Iterator[Dialogue]:
+def read_conll2012(lines: Iterable[str], source: str, skip: Skip = refuse) -> Iterator[Dialogue]:
     """One dialogue for each part of a document, since no chain crosses parts."""
-    part = None
+    part, is_skipping = None, False
     for number, line in enumerate(lines, 1):
         line = line.removeprefix("\ufeff").strip()
         if begin := _BEGIN.fullmatch(line):
             if part:
-                raise InputError("this document has no '#end document'", source, part.line)
+                skip(InputError("this document has no '#end document'", source, part.line))
             part = _Part(f"{begin[1]}_{int(begin[2])}" if begin[2] else begin[1], source, number)
-        elif part is None:
-            if line and not line.startswith("#"):
-                raise InputError("expected '#begin document'", source, number)
-        elif _END.match(line):
-            yield part.finish()
-            part = None
-        elif not line:
-            part.in_sentence = False
-        elif not line.startswith("#"):
-            part.add_row(line.split(), number)
+            is_skipping = False
+            continue
+        try:
+            if part is None:
+                if line and not line.startswith("#") and not is_skipping:
+                    raise InputError("expected '#begin document'", source, number)
+            elif _END.match(line):
+                yield part.finish()
+                part = None
+            elif not line:
+                part.in_sentence = False
+            elif not line.startswith("#"):
+                part.add_row(line.split(), number)
+        except InputError as error:
+            part, is_skipping = None, True
+            skip(error)
     if part:
-        raise InputError("this document has no '#end document'", source, part.line)
+        skip(InputError("this document has no '#end document'", source, part.line))
 
 
 class _Part:

@@ -17,6 +17,7 @@ from ..limits import Limits, check_dialogue
 from .columns import NAMES
 from .decoding import decode, split_lines
 from .detection import detect_format
+from .parquet import PARQUET_SIGNATURE, parquet_lines
 from .source import Source
 from .table import FORMATS
 from .word import ZIP_SIGNATURE, word_text
@@ -88,7 +89,7 @@ def _read(file: Any, source: Source, name: str | None, encoding: str | None) -> 
                 source.skip(error)
             else:
                 yield dialogue
-        if not has_turns:
+        if not has_turns and not source.has_skipped:
             source.warn("found no turn with any text")
 
 
@@ -104,6 +105,8 @@ def _text(file: IO[Any], source: Source, encoding: str | None) -> Iterator[str]:
         if isinstance(first, str):
             # Back to bytes, so that text gets the same checks.
             yield from decode((c.encode(errors="surrogatepass") for c in chunks), source, "utf-8")
+        elif first.startswith(PARQUET_SIGNATURE):
+            yield from parquet_lines(file, source)
         elif first.startswith(ZIP_SIGNATURE):
             yield word_text(chunks, source)
         else:

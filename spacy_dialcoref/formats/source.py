@@ -12,6 +12,8 @@ from ..errors import DialcorefWarning, InputError
 from ..limits import Limits
 from .times import has_ambiguous_date, seconds
 
+Skip = Callable[[InputError], None]
+
 
 @dataclass
 class Source:
@@ -23,6 +25,7 @@ class Source:
     columns: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     on_error: Callable[[InputError], None] | None = None
+    has_skipped: bool = False
     _warned: set[str] = field(default_factory=set)
 
     @cached_property
@@ -37,6 +40,7 @@ class Source:
         """Go on past a bad conversation if the caller asked for that; otherwise raise."""
         if self.on_error is None:
             raise error
+        self.has_skipped = True
         self.on_error(error)
 
     def warn(self, message: str, line: int | None = None, *, once: str | None = None) -> None:
@@ -67,6 +71,11 @@ class Source:
             size += len(line)
             self.limits.check("file_bytes", size, "the file", self.name)
         return kept
+
+
+def refuse(error: InputError) -> None:
+    """What a corpus reader does with a bad document, unless it is given another `skip`."""
+    raise error from None
 
 
 def quote(value: object) -> str:

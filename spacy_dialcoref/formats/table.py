@@ -11,7 +11,7 @@ from .conllua import read_conllua, write_conllua
 from .corefud import read_corefud, write_corefud
 from .json_input import read_json
 from .native import write_json
-from .source import Source
+from .source import Skip, Source
 from .subtitles import read_subtitles
 from .tables import read_table
 from .text import read_text
@@ -28,8 +28,8 @@ class Format(NamedTuple):
     option: str | None = None
 
 
-def _corpus(read: Callable[[Iterable[str], str], Iterator[Dialogue]]) -> Reader:
-    return lambda lines, source: read(lines, source.name)
+def _corpus(read: Callable[[Iterable[str], str, Skip], Iterator[Dialogue]]) -> Reader:
+    return lambda lines, source: read(lines, source.name, source.skip)
 
 
 FORMATS = {
@@ -40,6 +40,7 @@ FORMATS = {
     "tsv": Format(read_table, option="columns"),
     "json": Format(read_json, write_json, option="columns"),
     "jsonl": Format(read_json, option="columns"),
+    "parquet": Format(read_json, option="columns"),
     "conllua": Format(_corpus(read_conllua), write_conllua),
     "corefud": Format(_corpus(read_corefud), write_corefud),
     "conll2012": Format(_corpus(read_conll2012)),

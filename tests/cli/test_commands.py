@@ -5,14 +5,13 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 import spacy
 
 from spacy_dialcoref import read
-from spacy_dialcoref.cli import main, progress
+from spacy_dialcoref.cli import main
 
 ROOT = Path(__file__).parents[2]
 CALL, MEETING = ROOT / "examples/call.txt", ROOT / "examples/meeting.vtt"
@@ -85,7 +84,7 @@ def conllua(*cells):
     [
         ("audio.txt", bytes(range(256))),
         ("damaged.spacy", b"not a DocBin"),
-        ("late.jsonl", b'{"messages": []}\n{"messages": '),
+        ("late.json", b'[{"messages": []},\n{"messages": '),
         ("open.conllua", conllua("(EntityID=1|MarkableID=a")),
         (
             "cycle.conllua",
@@ -103,7 +102,9 @@ def test_bad_input_gets_one_message_and_spares_the_output(
     output.parent.mkdir()
     output.write_text("before")
     model = ["--model", blank] * (command == "resolve")
-    status, out, err = run(command, CALL, file, "--to", "json", "-o", output, *model)
+    # `resolve` goes on past a bad file if it has others.
+    files = [CALL, file] if command == "convert" else [file]
+    status, out, err = run(command, *files, "--to", "json", "-o", output, *model)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert err.startswith(f"error: {file}")
     assert [path.read_text() for path in output.parent.iterdir()] == ["before"]
@@ -162,21 +163,6 @@ def test_a_wrong_model_or_device(run, options, message):
     status, _, err = run("resolve", CALL, *options)
     assert status == 1
     assert err.startswith(f"error: {message}")
-
-
-def test_progress_shows_in_a_terminal(monkeypatch):
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr(sys, "stderr", terminal)
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0.01)
-
-    def slow(dialogues):
-        dialogues = list(dialogues)
-        time.sleep(0.2)
-        return dialogues
-
-    assert list(progress.with_progress(slow, read(CALL))) == list(read(CALL))
-    assert "6/6" in terminal.getvalue()
 
 
 def test_convert_to_json_imports_nothing_heavy_and_writes_utf8(tmp_path):

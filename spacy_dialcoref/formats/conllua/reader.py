@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 from ...dialogue import LAYERS, Dialogue, Sentence, Turn
 from ...errors import InputError
+from ..source import Skip, refuse
 from .cells import BRIDGING, COLUMNS, DEIXIS, EMPTY, FORM, IDENTITY, NOM_SEM, REFERENCE
 from .markables import BridgingColumn, EntityColumn, warn
 
@@ -16,13 +17,24 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\b)?\s*=?\s*(.*)", re.DOTALL)
 _NO_SYNTAX = [EMPTY] * (IDENTITY - FORM - 1)
 
 
-def read_conllua(lines: Iterable[str], source: str) -> Iterator[Dialogue]:
+def read_conllua(lines: Iterable[str], source: str, skip: Skip = refuse) -> Iterator[Dialogue]:
     """Yield each document as soon as it ends. `source` names the input in messages."""
     document = _Document(source)
     count = 1
     warned = False
+    number = 0
     for number, line in enumerate(lines, 1):
         line = (line.removeprefix("\ufeff") if number == 1 else line).strip()
+        if line[:1] == "#" and (match := _NEW_DOCUMENT.match(line)):
+            # Tokens before the first header belong to the first document.
+            if document.id is not None or document.is_bad:
+                yield from _finish(document, source, number, skip)
+                document = _Document(source)
+                count += 1
+            document.id = match[1] or f"{PurePath(source).stem}-{count}"
+            continue
+        if document.is_bad:
+            continue
         try:
             if not line:
                 document.end_sentence()
@@ -34,20 +46,26 @@ def read_conllua(lines: Iterable[str], source: str) -> Iterator[Dialogue]:
                 ):
                     warn("the columns LEMMA to MISC and REFERENCE are not kept", source, number)
                     warned = True
-            elif match := _NEW_DOCUMENT.match(line):
-                # Tokens before the first header belong to the first document.
-                if document.id is not None:
-                    yield document.finish()
-                    document = _Document(source)
-                    count += 1
-                document.id = match[1] or f"{PurePath(source).stem}-{count}"
             else:
                 name, _, value = line[1:].partition("=")
                 document.add_comment(name.strip(), value.strip())
         except InputError as error:
-            raise InputError(error.cause, source, error.line or number) from None
+            refusal = InputError(error.cause, source, error.line or number)
+            # With the columns in other places, no document can be read.
+            if line[0] == "#":
+                raise refusal from None
+            document.is_bad = True
+            skip(refusal)
     if document.id is not None or document.length:
-        yield document.finish()
+        yield from _finish(document, source, number, skip)
+
+
+def _finish(document: _Document, source: str, line: int, skip: Skip) -> list[Dialogue]:
+    try:
+        return [] if document.is_bad else [document.finish()]
+    except InputError as error:
+        skip(InputError(error.cause, source, error.line or line))
+        return []
 
 
 def _split_row(line: str) -> list[str]:
@@ -83,6 +101,7 @@ class _Document:
     def __init__(self, source: str) -> None:
         self.id: str | None = None
         self.length = 0
+        self.is_bad = False
         self._source = source
         self._turns: list[_OpenTurn] = []
         self._heading: dict[str, str] = {}

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from ...errors import InputError
+from ..source import quote
 from .conllu import Document, Node
 
 _CHUNK = re.compile(r"\([^()]+\)?|[^()]+\)")
 _PART = re.compile(r"(.+)\[([0-9]{1,9})/([0-9]{1,9})\]")
+_NEVER_EMPTY = ("_entity", "_id", "_score", "_referring")
 
 
 @dataclass(slots=True)
@@ -71,9 +73,14 @@ def read_brackets(document: Document, key: str) -> list[Bracketed]:
 
 def _chunks(node: Node, key: str, document: Document) -> list[str]:
     value = node.misc.get(key, "")
-    chunks = _CHUNK.findall(value)
-    if "".join(chunks) != value:
-        raise InputError(f"{key} has misplaced brackets: {value!r}", document.source, node.line)
+    chunks, position = [], 0
+    # A search would start again from each character of a value with no bracket.
+    while position < len(value):
+        if not (match := _CHUNK.match(value, position)):
+            cause = f"{key} has misplaced brackets: {quote(value)}"
+            raise InputError(cause, document.source, node.line)
+        chunks.append(match[0])
+        position = match.end()
     if chunks and not document.entity_fields:
         cause = f"{key} is used, but no '# global.Entity' line says what its fields are"
         raise InputError(cause, document.source, node.line)
@@ -81,7 +88,7 @@ def _chunks(node: Node, key: str, document: Document) -> list[str]:
 
 
 def _fields(opening: str, document: Document, node: Node) -> tuple[str, dict[str, str]]:
-    names = document.entity_fields
+    names, place = document.entity_fields, (document.source, node.line)
     label, fields = "", {}
     for name, value in zip(names, opening.split("-", len(names) - 1), strict=False):
         if name in ("eid", "GRP"):
@@ -93,7 +100,10 @@ def _fields(opening: str, document: Document, node: Node) -> tuple[str, dict[str
         elif value and (name, value) != ("head", "1"):
             fields[name] = unquote(value)
     if not label:
-        raise InputError(f"the mention {opening!r} has no entity id", document.source, node.line)
+        raise InputError(f"the mention {quote(opening)} has no entity id", *place)
+    for name in _NEVER_EMPTY:
+        if fields.get(name) == "":
+            raise InputError(f"{name} has no value in the mention {quote(opening)}", *place)
     return label, fields
 
 

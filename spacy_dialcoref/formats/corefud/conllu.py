@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import PurePath
 
 from ...errors import InputError
+from ..source import Skip, quote, refuse
 
 _NODE_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 
@@ -39,6 +41,7 @@ class Block:
     line: int
     comments: dict[str, str] = field(default_factory=dict)
     nodes: list[Node] = field(default_factory=list)
+    error: InputError | None = None
 
     @property
     def words(self) -> list[Node]:
@@ -55,7 +58,15 @@ class Document:
     blocks: list[Block]
 
 
-def read_documents(lines: Iterable[str], source: str) -> Iterator[Document]:
+def read_documents(lines: Iterable[str], source: str, skip: Skip = refuse) -> Iterator[Document]:
+    for document in _documents(lines, source):
+        if error := next((block.error for block in document.blocks if block.error), None):
+            skip(error)
+        else:
+            yield document
+
+
+def _documents(lines: Iterable[str], source: str) -> Iterator[Document]:
     document, count = None, 0
     fields: tuple[str, ...] = ()
     for block in _blocks(lines, source):
@@ -80,8 +91,11 @@ def _blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
     for number, line in enumerate(chain(lines, [""]), 1):
         line = line.rstrip("\r\n").removeprefix("\ufeff")
         is_comment = line.startswith("#")
-        if block and block.nodes and (is_comment or not line.strip()):
-            _check_numbering(block, source)
+        if block and (block.nodes or block.error) and (is_comment or not line.strip()):
+            try:
+                _check_numbering(block, source)
+            except InputError as error:
+                block.error = block.error or error
             yield block
             block = None
         if not line.strip():
@@ -90,10 +104,14 @@ def _blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
         if is_comment:
             name, _, value = line[1:].partition("=")
             block.comments[name.strip()] = value.strip()
-        else:
-            block.nodes.append(_node(line, source, number))
+        elif not block.error:
+            try:
+                block.nodes.append(_node(line, source, number))
+            except InputError as error:
+                block.error = error
     if block and "sent_id" in block.comments:
-        raise InputError("the file ends in a sentence with no words", source, block.line)
+        block.error = InputError("the file ends in a sentence with no words", source, block.line)
+        yield block
 
 
 def _node(line: str, source: str, number: int) -> Node:
@@ -102,12 +120,20 @@ def _node(line: str, source: str, number: int) -> Node:
         raise InputError(f"expected 10 columns with tabs between, got {len(cells)}", source, number)
     id_, form, lemma, upos, xpos, _, head, relation, _, misc = cells
     if not _NODE_ID.fullmatch(id_):
-        raise InputError(f"{id_!r} is not a word's number", source, number)
+        raise InputError(f"{quote(id_)} is not a word's number", source, number)
     if not form.strip():
         raise InputError("the word is empty", source, number)
     pairs = (item.partition("=") for item in misc.split("|") if item != "_")
     values = {name: value for name, _, value in pairs}
     return Node(id_, form.strip(), lemma, upos, xpos, head, relation, values, number)
+
+
+def read_number(text: str, what: str, source: str, line: int) -> float:
+    """Python also reads "nan" and "inf", which JSON cannot hold."""
+    with suppress(ValueError):
+        if abs(number := float(text)) < 1e300:
+            return number
+    raise InputError(f"{what} is not a number: {quote(text)}", source, line)
 
 
 def _check_numbering(block: Block, source: str) -> None:

@@ -11,20 +11,27 @@ from urllib.parse import unquote
 
 from ...dialogue import LAYERS, Bridge, Dialogue, Entity, Mention, opening_order
 from ...errors import DialcorefWarning, InputError
+from ..source import Skip, quote, refuse
 from .brackets import Bracketed, positions, read_brackets
-from .conllu import Document, Node, read_documents
+from .conllu import Document, Node, read_documents, read_number
 from .turns import read_turns
 
 _LINK = re.compile(r"([^<:]+)<([^<:]+)(?::(.*))?")
-_EXACT_BRIDGE = re.compile(r"([0-9]+)-([0-9]+)<([0-9]+)-([0-9]+):([^:]*):([^:]*)")
+_EXACT_BRIDGE = re.compile(r"(N)-(N)<(N)-(N):([^:]*):([^:]*)".replace("N", "[0-9]{1,9}"))
 
 # By the file's id. None stands for an entity that is mentioned only by empty nodes.
 _Entities = dict[str, Entity | None]
 
 
-def read_corefud(lines: Iterable[str], source: str) -> Iterator[Dialogue]:
+def read_corefud(lines: Iterable[str], source: str, skip: Skip = refuse) -> Iterator[Dialogue]:
     """One dialogue for each document. `source` names the file in errors."""
-    return map(document_dialogue, read_documents(lines, source))
+    for document in read_documents(lines, source, skip):
+        try:
+            dialogue = document_dialogue(document)
+        except InputError as error:
+            skip(error)
+        else:
+            yield dialogue
 
 
 def document_dialogue(document: Document) -> Dialogue:
@@ -71,6 +78,12 @@ def _entities(document: Document, key: str, split_key: str) -> _Entities:
             stacklevel=2,
         )
     entities = {id_: _entity(group, document.source) for id_, group in groups.items()}
+    seen = set()
+    for label, entity in entities.items():
+        if entity and entity.id in seen:
+            cause = f"two entities have the id {quote(entity.id)}"
+            raise InputError(cause, document.source, groups[label][0].line)
+        seen.add(entity and entity.id)
     _add_members(entities, document, split_key)
     return entities
 
@@ -100,10 +113,7 @@ def _mention(bracketed: Bracketed, source: str) -> Mention:
 
 
 def _score(text: str, source: str, line: int) -> float | None:
-    try:
-        return float(text) if text else None
-    except ValueError:
-        raise InputError(f"the score {text!r} is not a number", source, line) from None
+    return read_number(text, "the score", source, line) if text else None
 
 
 def _add_members(entities: _Entities, document: Document, key: str) -> None:
@@ -128,7 +138,9 @@ def _links(
     for item in filter(None, node.misc.get(key, "").split(",")):
         match = _LINK.fullmatch(item)
         if not match:
-            raise InputError(f"{key} has {item!r}, not a link such as 'e1<e2'", source, node.line)
+            raise InputError(
+                f"{key} has {quote(item)}, not a link such as 'e1<e2'", source, node.line
+            )
         for id_ in match.group(1, 2):
             if id_ not in entities:
                 raise InputError(f"{key} names {id_}, which has no mention", source, node.line)
@@ -164,7 +176,7 @@ def _exact_bridges(
         match = _EXACT_BRIDGE.fullmatch(item)
         spans = [Mention(int(match[i]) - 1, int(match[i + 1])) for i in (1, 3)] if match else []
         if not match or not all(0 <= span.start < span.end <= length for span in spans):
-            cause = f"ExactBridge has {item!r}, not a link between words of this document"
+            cause = f"ExactBridge has {quote(item)}, not a link between words of this document"
             raise InputError(cause, source, node.line)
         anchor, anaphor = (known.get(span, span) for span in spans)
         score = _score(unquote(match[6]), source, node.line)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...dialogue import Sentence, Turn
-from ...errors import InputError
-from .conllu import Block, Document, Node
+from .conllu import Block, Document, Node, read_number
 from .escapes import unescape_spaces
 
 
@@ -69,7 +68,5 @@ def _gap(node: Node) -> str | None:
 
 
 def _time(block: Block, name: str, source: str) -> float | None:
-    try:
-        return float(block.comments[name]) if name in block.comments else None
-    except ValueError:
-        raise InputError(f"{name} is not a number of seconds", source, block.line) from None
+    text = block.comments.get(name)
+    return None if text is None else read_number(text, f"{name}, in seconds,", source, block.line)

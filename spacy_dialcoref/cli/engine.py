@@ -1,0 +1,85 @@
+"""Which pipeline runs, and where: in this process, in several, or on a Ray cluster."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..bulk.resolver import Advance, Batch, run_here
+from ..errors import DialcorefError
+from .model import load_model
+from .output import report
+
+
+@dataclass(frozen=True)
+class Engine:
+    model: str
+    gpu_id: int
+    precision: str | None
+    processes: int | None
+    ray: str | None
+
+    def run(self, batches: Iterable[Batch], advance: Advance) -> Iterator[Batch]:
+        if self.ray is not None:
+            return self._run_on_ray(self.ray, batches, advance)
+        load = partial(load_model, self.model, self.gpu_id, self.precision)
+        if self.processes in (None, 1):
+            return run_here(batches, advance, load=load)
+        from ..bulk.processes import run_in_processes
+
+        return run_in_processes(batches, advance, load=load, count=self.processes or 1)
+
+    def describe(self) -> str:
+        """Whatever, apart from the conversation, a result depends on."""
+        folder = Path(self.model)
+        if not (folder / "config.cfg").is_file():
+            spec = find_spec(self.model) if self.model.isidentifier() else None
+            if not spec or not spec.origin:
+                return repr((self.model, self.precision, self.gpu_id >= 0))
+            folder = Path(spec.origin).parent
+        files = [*_stamps(folder, "*"), *_stamps(Path(__file__).parents[1], "*.py")]
+        return repr((files, self.precision, self.gpu_id >= 0))
+
+    def _run_on_ray(
+        self, address: str, batches: Iterable[Batch], advance: Advance
+    ) -> Iterator[Batch]:
+        if not find_spec("ray"):
+            raise DialcorefError("--ray needs Ray: pip install 'en-dialcoref[ray]'")
+        import ray
+
+        from ..bulk.cluster import run_on_ray
+
+        try:
+            ray.init(address, log_to_driver=False, logging_level="ERROR")
+        except (ConnectionError, ValueError) as error:
+            raise DialcorefError(f"cannot reach the Ray cluster {address!r}: {error}") from None
+        try:
+            ray.data.DataContext.get_current().enable_progress_bars = False
+            logging.getLogger("ray.data").setLevel(logging.ERROR)
+            use_gpu, resources = self.gpu_id >= 0, ray.cluster_resources()
+            room = int(resources.get("GPU" if use_gpu else "CPU", 0))
+            if room < (self.processes or 1):
+                unit = "GPU" if use_gpu else "CPU"
+                report("warning", f"the cluster has only {room} {unit}(s); waiting for more")
+            # A worker has another working folder, and sees only the GPU that Ray gives it.
+            is_folder = (Path(self.model) / "config.cfg").is_file()
+            model = str(Path(self.model).resolve()) if is_folder else self.model
+            load = partial(load_model, model, min(self.gpu_id, 0), self.precision)
+            yield from run_on_ray(
+                batches, advance, load=load, workers=self.processes, use_gpu=use_gpu
+            )
+        except ray.exceptions.RayError as error:
+            raise DialcorefError(f"Ray gave up: {str(error).strip().splitlines()[-1]}") from None
+        finally:
+            ray.shutdown()
+
+
+def _stamps(folder: Path, pattern: str) -> Iterator[tuple[str, int, int]]:
+    for path in sorted(folder.rglob(pattern)):
+        name = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            yield str(name), path.stat().st_size, path.stat().st_mtime_ns

@@ -1,0 +1,64 @@
+"""What `resolve` and `rewrite` share: skipping bad input, continuing a run, the exit status."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from typer import Exit
+
+from ..bulk.journal import journalled
+from ..bulk.stream import resolve_stream
+from ..dialogue import Dialogue
+from ..errors import InputError
+from .engine import Engine
+from .output import is_standard, report
+from .progress import Progress
+
+SKIPPED_STATUS = 3
+
+Read = Callable[[Callable[[InputError], None]], Iterator[tuple[str, Dialogue]]]
+
+
+@contextmanager
+def resolving(
+    read: Read, engine: Engine, output: Path | None
+) -> Iterator[tuple[Iterator[Dialogue], Path | None]]:
+    """Give the resolved conversations, and the path to write them to in place of `output`."""
+    skipped = resolved = 0
+
+    def skip(error: InputError) -> None:
+        nonlocal skipped
+        skipped += 1
+        report("error", str(error))
+
+    def checked(dialogues: Iterator[Dialogue]) -> Iterator[Dialogue]:
+        nonlocal resolved
+        for dialogue in dialogues:
+            resolved += 1
+            yield dialogue
+        # Raised from within the writer, so that the old output stays.
+        if skipped and not resolved:
+            raise Exit(1)
+
+    with ExitStack() as stack:
+        journal = None
+        if output and not is_standard(output) and (output.is_file() or not output.exists()):
+            journal = stack.enter_context(journalled(output, engine.describe()))
+            if journal.earlier and journal.is_outdated:
+                report("note", "starting over: the stopped run had another model or precision")
+            elif journal.earlier:
+                report("note", f"continuing: {journal.earlier:,} conversation(s) are already done")
+        progress = stack.enter_context(Progress())
+        inputs = progress.counting(read(skip))
+        stream = resolve_stream(
+            inputs, engine.run, on_error=skip, advance=progress.advance, journal=journal
+        )
+        stack.enter_context(closing(stream))
+        yield progress.pausing(checked(stream)), journal.draft if journal else output
+    if skipped:
+        report(
+            "note", f"resolved {resolved:,} conversation(s), and skipped {skipped:,} bad input(s)"
+        )
+        raise Exit(SKIPPED_STATUS)
