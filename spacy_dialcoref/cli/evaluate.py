@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,7 +13,7 @@ from typer import Argument, Option
 
 from .. import scoring
 from ..dialogue import Dialogue
-from ..errors import InputError
+from ..errors import DialcorefError, InputError
 from .model import load_model
 from .options import DEFAULT_MODEL, GpuId, Model, Precision
 from .output import write_output
@@ -38,12 +39,18 @@ def evaluate(
     phase: Annotated[
         Phase, Option(help="Which of the key's spans the pipeline is given.")
     ] = Phase.PREDICTED,
+    live: Annotated[
+        bool,
+        Option("--live", help="Give the pipeline one turn at a time, as LiveConversation does."),
+    ] = False,
     as_json: AsJson = False,
     intervals: WithIntervals = False,
     gpu_id: GpuId = -1,
     precision: Precision = None,
 ) -> None:
     """Resolve annotated corpora and score the result. Several are scored apart, then together."""
+    if live and phase is not Phase.PREDICTED:
+        raise DialcorefError("--live finds its own mentions, so it takes no other --phase")
     # A fault in the last file should not wait for the model to finish the others.
     corpora = {str(path): read_key(path) for path in dict.fromkeys(files)}
     for name, keys in corpora.items():
@@ -51,11 +58,11 @@ def evaluate(
             raise InputError("there are no annotations to evaluate against", name)
     nlp = load_model(model, gpu_id, precision)
 
-    from ..training.evaluation import resolve_keys
+    from ..training.evaluation import resolve_keys, resolve_live
 
+    resolve = resolve_live if live else partial(resolve_keys, given=_GIVEN[phase])
     pairs = {
-        name: list(zip(keys, resolve_keys(nlp, keys, given=_GIVEN[phase]), strict=True))
-        for name, keys in corpora.items()
+        name: list(zip(keys, resolve(nlp, keys), strict=True)) for name, keys in corpora.items()
     }
     scores = _scores([pair for corpus in pairs.values() for pair in corpus], intervals)
     if len(pairs) > 1:

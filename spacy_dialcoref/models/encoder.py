@@ -14,7 +14,7 @@ from spacy.util import registry
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..annotations.layout import Layout, layout_of
+from ..annotations.layout import layout_of
 from ..errors import DialcorefError
 from ..nn.adapters import add_adapters
 from ..nn.encoder import Window, WindowEncoder
@@ -147,7 +147,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     if not any(plans):
         return outputs, lambda gradients: []
     if not is_train:
-        _predict(model, plans, layouts, outputs)
+        _predict(model, plans, [layout.tokens for layout in layouts], outputs)
         return outputs, lambda gradients: []
     vectors = shim.run([window for own in plans for window in own], is_train=True)
     indices = [model.ops.asarray1i(layout.tokens) for layout in layouts]
@@ -157,22 +157,36 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
         rows = [gradient[tokens] for gradient, tokens in zip(gradients, indices, strict=True)]
-        vectors.backward(xp2torch(model.ops.xp.concatenate(rows), device=vectors.device))
+        # Checkpointed layers run again now, and must drop out what they dropped before.
+        shim.module.train()
+        try:
+            vectors.backward(xp2torch(model.ops.xp.concatenate(rows), device=vectors.device))
+        finally:
+            shim.module.eval()
         return []
 
     return outputs, backprop
 
 
+def encode_from(model: Model, doc: Doc, first: int) -> Floats2d:
+    """The vectors of a Doc's words from the `first` on. The others are context, and get zeros."""
+    layout = layout_of(doc)
+    windows = shim_of(model).module.planner.plan(cast_of(layout), first=first)
+    output = model.ops.alloc2f(len(doc), model.get_dim("nO"))
+    _predict(model, [windows], [layout.tokens[first:]], [output])
+    return output
+
+
 def _predict(
-    model: Model, plans: list[list[Window]], layouts: list[Layout], outputs: list[Floats2d]
+    model: Model, plans: list[list[Window]], tokens: list[list[int]], outputs: list[Floats2d]
 ) -> None:
     """Write each window's vectors straight into place: a long meeting's are too large to copy."""
     module = shim_of(model).module
     targets = []
-    for windows, layout, output in zip(plans, layouts, outputs, strict=True):
-        tokens = model.ops.asarray1i(layout.tokens)
+    for windows, own, output in zip(plans, tokens, outputs, strict=True):
+        rows = model.ops.asarray1i(own)
         starts = accumulate((len(window.outputs) for window in windows), initial=0)
-        targets += [(output, tokens[start:end]) for start, end in pairwise(starts)]
+        targets += [(output, rows[start:end]) for start, end in pairwise(starts)]
     for index, vectors in module.predict([window for own in plans for window in own]):
-        output, tokens = targets[index]
-        output[tokens] = torch2xp(vectors, ops=model.ops)
+        output, rows = targets[index]
+        output[rows] = torch2xp(vectors, ops=model.ops)

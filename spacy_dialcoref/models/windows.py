@@ -21,7 +21,8 @@ class WindowPlanner:
     context: int
     mark_speakers: bool
 
-    def plan(self, cast: Cast, *, shuffle_speakers: bool = False) -> list[Window]:
+    def plan(self, cast: Cast, *, shuffle_speakers: bool = False, first: int = 0) -> list[Window]:
+        """first: the words before this one get no vectors, and fill up the first window."""
         dialogue, tokenizer = cast.dialogue, self.tokenizer
         markers = {
             speaker: tokenizer.text(text) if text and self.mark_speakers else []
@@ -39,22 +40,27 @@ class WindowPlanner:
         # Naming another corpus's scheme lets the encoder follow it there, and only there.
         opening = [tokenizer.opening, *(tokenizer.text(dialogue.scheme) if dialogue.scheme else ())]
         windows = []
-        for left, start, end in self._cut(edges, [u.start for u in dialogue.utterances]):
+        for left, start, end in self._cut(edges, [u.start for u in dialogue.utterances], first):
             prefix = opening
             if firsts[left] == edges[left]:
                 prefix = opening + markers[dialogue.turns[dialogue.turn_of(left)].speaker]
             shift = len(prefix) - edges[left]
             body = pieces[edges[left] : edges[end]]
-            outputs = [first + shift for first in firsts[start:end]]
+            outputs = [piece + shift for piece in firsts[start:end]]
             windows.append(Window([*prefix, *body, tokenizer.closing], outputs))
         return windows
 
-    def _cut(self, edges: list[int], sentences: list[int]) -> list[tuple[int, int, int]]:
+    def _cut(
+        self, edges: list[int], sentences: list[int], first: int
+    ) -> list[tuple[int, int, int]]:
         """(first word of the context, first word, end) of each window, at sentences if possible."""
         room, words = self.size - _RESERVED, len(edges) - 1
-        cuts, start = [], 0
+        cuts, start = [], first
         while start < words:
-            left = min(start, bisect_left(edges, edges[start] - self.context))
+            context = self.context
+            if start == first:
+                context = max(context, room - (edges[-1] - edges[start]))
+            left = min(start, bisect_left(edges, edges[start] - context))
             sentence = bisect_left(sentences, left)
             if sentence < len(sentences) and sentences[sentence] < start:
                 left = sentences[sentence]

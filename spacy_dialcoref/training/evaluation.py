@@ -8,6 +8,7 @@ from ..annotations import dialogue_doc, to_dialogue
 from ..annotations.conversion import read_dialogue
 from ..annotations.layout import layout_of
 from ..dialogue import Dialogue
+from ..pipeline.live import LiveConversation
 from .corpus import input_doc
 
 
@@ -23,3 +24,14 @@ def resolve_as_text(nlp: Language, keys: Sequence[Dialogue]) -> list[Dialogue]:
     docs = nlp.pipe(dialogue_doc(nlp, [(t.speaker, t.text) for t in key.turns]) for key in keys)
     layouts = (layout_of(dialogue_doc(nlp, key)) for key in keys)
     return list(map(read_dialogue, docs, layouts))
+
+
+def resolve_live(nlp: Language, keys: Sequence[Dialogue]) -> list[Dialogue]:
+    """The same as `resolve_keys`, with each key's turns arriving one at a time."""
+    responses = []
+    for key in keys:
+        live = LiveConversation(nlp, id=key.id)
+        for turn in key.turns:
+            live.add_turn(turn)
+        responses.append(live.dialogue)
+    return responses
