@@ -1,0 +1,1 @@
+"""What `dialcoref benchmark` measures, and how. docs/performance.md describes the method."""

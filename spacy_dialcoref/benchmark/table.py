@@ -1,0 +1,54 @@
+"""The results, for people."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .jobs import SUBJECTS
+
+_KINDS = ("chats", "meetings")
+
+
+def describe_results(results: dict[str, Any]) -> Iterator[str]:
+    machine = results["machine"]
+    yield "{device}, {threads} threads, torch {torch}, {precision}\n".format(**machine)
+    if "pipeline" in results:
+        yield "\n"
+        yield from _speed(results)
+    if scaling := results.get("scaling"):
+        (short, long), (before, after) = scaling["words"], scaling["seconds"]
+        yield (
+            f"\nOne meeting: {short:,} words in {before:.1f} s, {long:,} in {after:.1f} s "
+            f"({after / before:.1f} times as long), peak {_megabytes(scaling['peak_megabytes'])}\n"
+        )
+    if chats := results.get("chats"):
+        pairs = zip(chats["chats"], chats["peak_megabytes"], strict=True)
+        peaks = ", ".join(f"{_megabytes(peak)} after {count:,}" for count, peak in pairs)
+        yield f"\nMany chats: peak {peaks}\n"
+    if live := results.get("live"):
+        (early, late), (before, after) = live["turns"], live["seconds"]
+        yield (
+            f"\nLive: turn {early:,} takes {before * 1000:.0f} ms, turn {late:,} takes "
+            f"{after * 1000:.0f} ms ({after / before:.2f} times as long)\n"
+        )
+
+
+def _speed(results: dict[str, Any]) -> Iterator[str]:
+    subjects = [results[subject] for subject in SUBJECTS]
+    rows = [["", *(subject.capitalize() for subject in SUBJECTS)]]
+    for kind in (kind for kind in _KINDS if kind in results["pipeline"]):
+        speeds = [subject[kind]["words_per_second"] for subject in subjects]
+        own = results["pipeline"][kind]
+        rows += [
+            [f"{kind.capitalize()} ({own['words']:,} words)", "", "", ""],
+            ["  Words a second", *(f"{speed:,.0f}" for speed in speeds)],
+            ["  Times the baseline", *(f"{speed / speeds[0]:.2f}" for speed in speeds)],
+            ["  Heads and decoding", "", "", f"{own['heads_share']:.0%}"],
+        ]
+    rows.append(["Peak memory", *(_megabytes(subject["peak_megabytes"]) for subject in subjects)])
+    rows.append(["Load time", *(f"{subject['load_seconds']:.1f} s" for subject in subjects)])
+    for label, *cells in rows:
+        yield (f"{label:<26}" + "".join(f"{cell:>11}" for cell in cells)).rstrip() + "\n"
+
+
+def _megabytes(value: float | None) -> str:
+    return "unknown" if value is None else f"{value:,.0f} MB"

@@ -1,0 +1,72 @@
+"""`dialcoref benchmark`."""
+
+from __future__ import annotations
+
+import json
+from enum import Enum
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..benchmark.jobs import BASELINE, QUICK, SUBJECTS, Setup, Sizes, run_apart
+from ..benchmark.table import describe_results
+from ..benchmark.texts import Texts
+from ..errors import InputError
+from .model import announcing_downloads, load_model
+from .options import DEFAULT_MODEL, GpuId, Model, Precision, read_inputs
+from .output import report, write_output
+
+
+class Part(str, Enum):
+    speed = "speed"
+    scaling = "scaling"
+    chats = "chats"
+    live = "live"
+
+
+def benchmark(
+    files: Annotated[
+        list[Path] | None,
+        Argument(metavar="[FILE]...", help="Conversations to use in place of the bundled ones."),
+    ] = None,
+    only: Annotated[
+        list[Part] | None, Option("--only", help="Measure just this. May be repeated.")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="Use small sizes, and no repeats.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, not a table.")] = False,
+    model: Model = DEFAULT_MODEL,
+    baseline: Annotated[
+        str, Option("--baseline", metavar="NAME_OR_DIR", help="The encoder to compare with.")
+    ] = BASELINE,
+    gpu_id: GpuId = -1,
+    precision: Precision = None,
+) -> None:
+    """Measure speed and memory on this machine, beside a bare pass of distilroberta."""
+    texts = Texts.of(read_inputs(files)) if files else Texts.bundled()
+    if not texts.chats and not texts.meetings:
+        raise InputError("there are no words to measure on", ", ".join(map(str, files or ())))
+    setup = Setup(
+        texts,
+        QUICK if quick else Sizes(),
+        gpu_id,
+        load_pipeline=partial(load_model, model, gpu_id, precision),
+        load_baseline=partial(_load_baseline, baseline, gpu_id),
+    )
+    results: dict[str, Any] = {"machine": {}}
+    for part in dict.fromkeys(only or Part):
+        # The pipeline comes first, so that a wrong --model or --gpu-id is reported at once.
+        for job in reversed(SUBJECTS) if part is Part.speed else [part.value]:
+            report("measuring", job)
+            found = run_apart(job, setup)
+            results["machine"] |= found["machine"]
+            results[job] = found[job]
+    write_output([json.dumps(results) + "\n"] if as_json else describe_results(results), None)
+
+
+def _load_baseline(name: str, gpu_id: int) -> Any:
+    from ..benchmark.baseline import Baseline
+
+    with announcing_downloads():
+        return Baseline(name, gpu_id)
