@@ -38,7 +38,8 @@ class Corpora:
         targets = {path.stem: path for path in sorted(folder.glob("train/*.spacy"))}
         if not licensed:
             return cls(targets)
-        targets |= {"switchboard": path for path in folder.glob("switchboard/train.spacy")}
+        if (switchboard := folder / "switchboard" / "train.spacy").is_file():
+            targets["switchboard"] = switchboard
         arrau = sorted(folder.glob("arrau/*.spacy"))
         return cls(targets, tuple(arrau), tuple(folder.glob("ontonotes/train.spacy")))
 
