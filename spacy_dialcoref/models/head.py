@@ -10,6 +10,7 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..annotations.layout import layout_of
+from ..nn.spans import Gathered
 from ..nn.tables import Query
 from .listener import output_width
 from .shim import TorchShim
@@ -50,6 +51,10 @@ def _forward(model: Head, inputs: tuple[list[Doc], Query], is_train: bool) -> tu
     shim = shim_of(model)
     arrays, backprop_arrays = model.get_ref("tok2vec")(docs, is_train)
     indices = [model.ops.asarray1i(layout_of(doc).tokens) for doc in docs]
+    if len(docs) == 1 and not is_train:
+        # A long meeting's vectors are too large to copy.
+        parts = (xp2torch(part, device=shim.device) for part in (arrays[0], indices[0]))
+        return shim.run(Gathered(*parts), query, is_train=False), lambda loss: []
     rows = [array[tokens] for array, tokens in zip(arrays, indices, strict=True)]
     joined = rows[0] if len(rows) == 1 else model.ops.xp.concatenate(rows)
     vectors = xp2torch(joined, requires_grad=is_train, device=shim.device)

@@ -112,7 +112,21 @@ class FeatureEmbedding(nn.Module):
 
     def forward(self, anaphors: Rows, antecedents: Rows) -> Tensor:
         """Returns (anaphors, candidates, features, width)."""
+        return self.table(self.indices(anaphors, antecedents))
+
+    def indices(self, anaphors: Rows, antecedents: Rows) -> Tensor:
         shape = antecedents.index.shape
         values = [FEATURES[n].compute(anaphors, antecedents).expand(shape) for n in self.names]
         indices = torch.stack(values, -1) if values else self.offsets.expand(*shape, 0)
-        return self.table(indices + self.offsets)
+        return indices + self.offsets
+
+    def project(self, anaphors: Rows, antecedents: Rows, weight: Tensor) -> Tensor:
+        """A linear layer over the embeddings, applied to the table and not to every pair.
+
+        weight: (outputs, features * width). Returns (anaphors * candidates, outputs).
+        """
+        tables = self.table.weight.split([FEATURES[name].size for name in self.names])
+        parts = zip(tables, weight.split(self.table.embedding_dim, 1), strict=True)
+        projected = torch.cat([table @ part.T for table, part in parts])
+        indices = self.indices(anaphors, antecedents).flatten(0, 1)
+        return nn.functional.embedding_bag(indices, projected, mode="sum")

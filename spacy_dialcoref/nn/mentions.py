@@ -5,11 +5,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .spans import SpanEncoder, feed_forward
+from .spans import SpanEncoder, Vectors, feed_forward
 from .tables import Query, SpanTable, WordTable
 
 # Spans are scored this many at a time, so that memory does not grow with the document.
 _BLOCK = 4096
+# For the same reason, prediction takes only the words of this many spans at a time.
+_LARGE_BLOCK = 8 * _BLOCK
 
 
 class SpanScores(NamedTuple):
@@ -54,17 +56,25 @@ class MentionScorer(nn.Module):
         # Few spans are mentions. Starting from that keeps the first steps small.
         nn.init.constant_(self.output.bias, -3.0)
 
-    def forward(self, vectors: Tensor, query: Query) -> SpanScores:
+    def forward(self, vectors: Vectors, query: Query) -> SpanScores:
         spans = enumerate_spans(query.words, self.max_width)
-        vectors = self.dropout(vectors)
+        if self.training:
+            return SpanScores(spans, self._score(self.dropout(vectors[:]), spans))
+        logits = []
+        for block in spans.split(_LARGE_BLOCK):
+            low, high = int(block[0, 0]), int(block[:, 1].max())
+            logits.append(self._score(vectors[low:high], block - low))
+        return SpanScores(spans, torch.cat(logits))
+
+    def _score(self, vectors: Tensor, spans: Tensor) -> Tensor:
         first, last = self.first(vectors), self.last(vectors)
         logits = []
         for block in spans.split(_BLOCK):
             starts, ends = block.unbind(1)
-            hidden = first.index_select(0, starts) + last.index_select(0, ends - 1)
+            hidden = first.index_select(0, starts).add_(last.index_select(0, ends - 1))
             widths = self.widths((ends - starts - 1) * bool(self.max_width))
-            logits.append(self.output((hidden + widths).relu())[:, 0])
-        return SpanScores(spans, torch.cat(logits).float())
+            logits.append(self.output(hidden.add_(widths).relu_())[:, 0])
+        return torch.cat(logits).float()
 
 
 class MentionClassifier(nn.Module):
@@ -76,6 +86,7 @@ class MentionClassifier(nn.Module):
         self.hidden = nn.Linear(spans.width, hidden)
         self.output = feed_forward(hidden=hidden, depth=depth, outputs=1, dropout=dropout)
 
-    def forward(self, vectors: Tensor, query: Query) -> SpanScores:
-        encoded = self.spans(vectors, SpanTable(query.words, query.spans))
-        return SpanScores(query.spans, self.output(self.hidden(encoded))[:, 0].float())
+    def forward(self, vectors: Vectors, query: Query) -> SpanScores:
+        blocks = self.spans.blocks(vectors, SpanTable(query.words, query.spans))
+        logits = torch.cat([self.output(self.hidden(block)) for block in blocks])
+        return SpanScores(query.spans, logits[:, 0].float())

@@ -9,15 +9,14 @@ from itertools import accumulate
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from .adapters import merged_weight
-from .linear import HalfLinear, Int8Linear
+from .linear import HalfLinear, Int8AfterGelu, Int8Linear
 from .precision import has_bfloat16
 
 # oneDNN compiles and keeps a kernel for each shape, so lengths are rounded up to make few shapes.
 _LENGTH_STEP, _ROW_STEP = 16, 32
-HALF = set()
 
 Place = tuple[int, int]  # A window's first row, and its number of pieces.
 
@@ -78,22 +77,20 @@ class _Layer:
         projected = self._apply("project", hidden, own.query, own.key, own.value)
         mixed = self._apply("mix", self._attend(projected, places), attention.output.dense)
         hidden = attention.output.LayerNorm(hidden.add_(mixed))
-        inner = nn.functional.gelu(self._apply("widen", hidden, self.source.intermediate.dense))
+        inner = torch.ops.aten.gelu_(self._apply("widen", hidden, self.source.intermediate.dense))
         return output.LayerNorm(hidden.add_(self._apply("narrow", inner, output.dense)))
 
     def _apply(self, name: str, inputs: Tensor, *parts: Any) -> Tensor:
         if name not in self.linears:
             weight = torch.cat([merged_weight(part) for part in parts])
             bias = torch.cat([getattr(part, "base", part).bias for part in parts])
-            if self.dtype == torch.int8 and name not in HALF:
-                self.linears[name] = Int8Linear(
-                    weight, bias, None if name == "narrow" else inputs.float()
-                )
-            else:
+            if self.dtype != torch.int8:
                 self.linears[name] = HalfLinear(weight, bias)
-        return self.linears[name](
-            inputs if isinstance(self.linears[name], HalfLinear) else inputs.float()
-        )
+            elif name == "narrow":
+                self.linears[name] = Int8AfterGelu(weight, bias)
+            else:
+                self.linears[name] = Int8Linear(weight, bias, inputs)
+        return self.linears[name](inputs)
 
     def _attend(self, projected: Tensor, places: list[Place]) -> Tensor:
         """projected: (rows, 3 * width). Returns (rows, width)."""

@@ -70,7 +70,9 @@ class PairScorer(nn.Module):
         hidden = self.anaphor(anaphors)[:, None]
         if self.sentence is not None:
             hidden = hidden + self.sentence(sentences)[:, None]
-        if self.pair is not None:
+        if not self.training and "product" in self.terms and self.features.names:
+            hidden = self._pair_quickly(anaphors, antecedents, rows).add_(hidden)
+        elif self.pair is not None:
             paired = self.features(*rows).flatten(2).to(anaphors.dtype)
             if "product" in self.terms:
                 product = anaphors[:, None] * nn.functional.embedding(indices, antecedents)
@@ -82,6 +84,18 @@ class PairScorer(nn.Module):
             scores = nn.functional.embedding(indices, antecedents) @ left[..., None]
             logits = logits + nn.functional.pad(scores, (0, logits.shape[2] - 1))
         return logits
+
+    def _pair_quickly(
+        self, anaphors: Tensor, antecedents: Tensor, rows: tuple[Rows, Rows]
+    ) -> Tensor:
+        """`self.pair` of the product and the features, without laying the two side by side."""
+        assert self.pair is not None
+        width, weight = anaphors.shape[1], self.pair.weight
+        product = nn.functional.embedding(rows[1].index, antecedents).mul_(anaphors[:, None])
+        hidden = self.features.project(*rows, weight[:, width:])
+        return hidden.addmm_(product.flatten(0, 1), weight[:, :width].T).unflatten(
+            0, product.shape[:2]
+        )
 
 
 class _SideBySide(nn.ModuleList):

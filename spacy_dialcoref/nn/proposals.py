@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from .candidates import RecentUtterances
 from .mentions import MentionClassifier, SpanScores, enumerate_spans
 from .ranking import Ranker, Ranking
+from .spans import Vectors
 from .tables import Query, WordTable
 
 _BLOCK = 4096
@@ -46,7 +47,7 @@ class SpanRanker(nn.Module):
         # Few spans are mentions. Starting from that keeps the first steps small.
         nn.init.constant_(list(self.mentions.parameters())[-1], -2.0)
 
-    def forward(self, vectors: Tensor, query: Query) -> Proposal:
+    def forward(self, vectors: Vectors, query: Query) -> Proposal:
         words, spans, anaphors = query.words, query.spans, query.anaphors
         all_known = anaphors is not None and isinstance(self.ranker.candidates, RecentUtterances)
         if all_known or not self.max_width:
@@ -61,7 +62,7 @@ class SpanRanker(nn.Module):
         ranked = Query(words, kept.spans, anaphors, mention_scores=kept.logits)
         return Proposal(kept.spans, self.ranker(vectors, ranked), considered)
 
-    def _score(self, vectors: Tensor, words: WordTable, spans: Tensor) -> SpanScores:
+    def _score(self, vectors: Vectors, words: WordTable, spans: Tensor) -> SpanScores:
         blocks = [self.mentions(vectors, Query(words, block)) for block in spans.split(_BLOCK)]
         return SpanScores(spans, torch.cat([block.logits for block in blocks]))
 

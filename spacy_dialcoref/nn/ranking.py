@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from .candidates import Candidates, EarlierMentions, NearestMentions, RecentUtterances
 from .pairs import PairScorer
-from .spans import SpanEncoder
+from .spans import SpanEncoder, Vectors
 from .tables import Query, Rows, SpanTable
 
 # Anaphors are ranked this many at a time, so that the pair tensors stay in the processor's cache.
@@ -56,7 +56,7 @@ class Ranker(nn.Module):
             nn.Linear(spans.width, hidden), nn.ReLU(), nn.Linear(hidden, 1 + anaphor_outputs)
         )
 
-    def forward(self, vectors: Tensor, query: Query) -> Ranking:
+    def forward(self, vectors: Vectors, query: Query) -> Ranking:
         """vectors: (words, width). The query must have at least one anaphor."""
         table = antecedent_table = SpanTable(
             query.words, query.spans, query.entities, query.mention_scores
@@ -89,7 +89,7 @@ class Ranker(nn.Module):
             pool=_join([pool for _, pool in blocks]) if self.training else None,
         )
 
-    def _sentences(self, vectors: Tensor, anaphors: Rows) -> Tensor:
+    def _sentences(self, vectors: Vectors, anaphors: Rows) -> Tensor:
         ends = anaphors.start - anaphors.position, anaphors.start + anaphors.remaining
         table = SpanTable(anaphors.words, torch.cat(ends, 1))
         return (self.antecedent_spans or self.spans)(vectors, table)

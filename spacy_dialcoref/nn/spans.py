@@ -1,17 +1,37 @@
 """A vector for each span of words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 
 from ..errors import DialcorefError
 from .features import bucket
-from .tables import SpanTable
+from .tables import Rows, SpanTable
 
 _WORD_PARTS = ("first", "last", "attention", "mean")
 _EMBEDDED_PARTS = ("width", "speaker", "previous_speaker")
 _EMBEDDING_ROWS = 10
+# In prediction, spans are encoded this many at a time: a meeting's would take half a gigabyte.
+_BLOCK = 1024
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """Stands for `source[rows]`, of which only slices are ever made."""
+
+    source: Tensor
+    rows: Tensor
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, words: slice) -> Tensor:
+        return self.source.index_select(0, self.rows[words])
+
+
+Vectors = Tensor | Gathered
 
 
 def feed_forward(*, hidden: int, depth: int, outputs: int, dropout: float) -> nn.Sequential:
@@ -51,28 +71,36 @@ class SpanEncoder(nn.Module):
             self.project = nn.Sequential(nn.Linear(total, projection), nn.LayerNorm(projection))
         self.width = projection or total
 
-    def forward(self, vectors: Tensor, spans: SpanTable) -> Tensor:
+    def forward(self, vectors: Vectors, spans: SpanTable) -> Tensor:
         """vectors: (words, width). Returns (spans, self.width)."""
-        parts = [self._part(name, vectors, spans) for name in self.parts]
-        return self.project(self.dropout(torch.cat(parts, -1)))
+        return torch.cat(list(self.blocks(vectors, spans)))
 
-    def _part(self, name: str, vectors: Tensor, spans: SpanTable) -> Tensor:
+    def blocks(self, vectors: Vectors, spans: SpanTable) -> Iterator[Tensor]:
+        whole = self.training or not len(spans.index)
+        for index in [spans.index] if whole else spans.index.split(_BLOCK):
+            rows = Rows(spans, index)
+            low, high = (0, len(vectors)) if whole else (int(rows.start.min()), int(rows.end.max()))
+            own = vectors[low:high]
+            parts = [self._part(name, own, rows.start - low, rows) for name in self.parts]
+            yield self.project(self.dropout(torch.cat(parts, -1)))
+
+    def _part(self, name: str, vectors: Tensor, starts: Tensor, spans: Rows) -> Tensor:
         if name in ("first", "last"):
-            return vectors.index_select(0, spans.start if name == "first" else spans.end - 1)
+            return vectors.index_select(0, starts if name == "first" else starts + spans.width - 1)
         if name == "width":
             return self.embeddings[name](bucket(spans.width))
         if name in self.embeddings:
             return self.embeddings[name]((getattr(spans, name) + 1) % _EMBEDDING_ROWS)
         if name == "attention" and self.attention is not None:
-            return _pool(vectors, self.attention(vectors)[:, 0].float(), spans)
-        return _pool(vectors, vectors.new_zeros(len(vectors)), spans)
+            return _pool(vectors, self.attention(vectors)[:, 0].float(), starts, spans.width)
+        return _pool(vectors, vectors.new_zeros(len(vectors)), starts, spans.width)
 
 
-def _pool(vectors: Tensor, logits: Tensor, spans: SpanTable) -> Tensor:
+def _pool(vectors: Tensor, logits: Tensor, starts: Tensor, widths: Tensor) -> Tensor:
     """Average each span's vectors, weighted by a softmax over its words, with no padding."""
-    owner = torch.repeat_interleave(spans.width)
-    offsets = spans.width.cumsum(0) - spans.width
-    words = torch.arange(len(owner), device=owner.device) + (spans.start - offsets)[owner]
+    owner = torch.repeat_interleave(widths)
+    offsets = widths.cumsum(0) - widths
+    words = torch.arange(len(owner), device=owner.device) + (starts - offsets)[owner]
     weights = logits.clamp(-30, 30).exp().index_select(0, words)
     totals = weights.new_zeros(len(offsets)).index_add(0, owner, weights)
     weights = (weights / totals.index_select(0, owner)).to(vectors.dtype)

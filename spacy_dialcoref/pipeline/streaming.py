@@ -6,13 +6,14 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 # A batch holds its vectors until the last component is done: 3 kB a token with a base encoder.
-_MOST_TOKENS = 8192
+_MOST_TOKENS, _MOST_GPU_TOKENS = 8192, 65_536
 
 
 def annotate_stream(pipe: TrainablePipe, stream: Iterable[Doc], batch_size: int) -> Iterator[Doc]:
     """Like `TrainablePipe.pipe`, but a batch of long meetings is cut short."""
     error_handler = pipe.get_error_handler()
-    for docs in _batches(stream, batch_size):
+    on_cpu = pipe.model.ops.device_type == "cpu"
+    for docs in _batches(stream, batch_size, _MOST_TOKENS if on_cpu else _MOST_GPU_TOKENS):
         try:
             pipe.set_annotations(docs, pipe.predict(docs))
         except Exception as error:
@@ -21,12 +22,17 @@ def annotate_stream(pipe: TrainablePipe, stream: Iterable[Doc], batch_size: int)
             yield from docs
 
 
-def _batches(stream: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
-    docs, tokens = [], 0
+def _batches(stream: Iterable[Doc], batch_size: int, most_tokens: int) -> Iterator[list[Doc]]:
+    docs: list[Doc] = []
+    tokens = 0
     for doc in stream:
+        if docs and len(doc) >= most_tokens:
+            # Alone in its batch, a Doc's vectors need not be copied.
+            yield docs
+            docs, tokens = [], 0
         docs.append(doc)
         tokens += len(doc)
-        if len(docs) >= batch_size or tokens >= _MOST_TOKENS:
+        if len(docs) >= batch_size or tokens >= most_tokens:
             yield docs
             docs, tokens = [], 0
     if docs:
