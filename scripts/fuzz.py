@@ -1,7 +1,8 @@
-"""Feed damaged files to the parsers: python scripts/fuzz.py --seconds 600 [PARSER ...]
+"""Feed damaged files to the parsers: python scripts/fuzz.py --seconds 600 --jobs 4 [PARSER ...]
 
 A fault is any error but DialcorefError, a result that does not survive our own JSON, or a small
 input that takes seconds. One input for each kind of fault is saved. Needs POSIX, for the timer.
+To see a saved fault again: python scripts/fuzz.py PARSER --replay FILE
 """
 
 from __future__ import annotations
@@ -16,19 +17,23 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from spacy_dialcoref import DialcorefError, read
+from spacy_dialcoref import DialcorefError, Dialogue, read
 from spacy_dialcoref.formats import FORMATS
 from spacy_dialcoref.formats.labels import find_turns
 from spacy_dialcoref.formats.native import write_json
 
-FIXTURES = Path(__file__).parent.parent / "tests" / "formats"
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "formats"
 SLOW_SECONDS = 3
 FRAGMENTS = [
     *(bytes([byte]) for byte in b"\n\r\t \"'\\:,;|=#_-.*&<>()[]{}09\x00\x1b\xff"),
     *b"null true [] {} -1 1e999 NaN --> <v \\ud83d ``` 0:0:0 99/99/99 Mara:".split(),
+    *b"nan inf %00 %2D [1/2] [2/2] ^s1 |- |= |> @Mara #newdoc".split(),
     *(character.encode() for character in "²٣ſİ\u2028\x85\ufeff：😀"),
 ]
 VALUE = re.compile(rb'"[^"\n]*"|\d+|\w+|\[[^\[\]]*\]|\{[^{}]*\}')
@@ -37,6 +42,10 @@ call 0 0 I PRP * - - - Mara * (0)
 call 0 1 met VBD * - - - Mara * -
 call 0 2 my PRP$ * - - - Mara * (1|(0)
 call 0 3 boss NN * - - - Mara * 1)
+
+#end document
+#begin document (call); part 001
+call 1 0 Yes UH * - - - Ines * -
 
 #end document
 """
@@ -49,7 +58,25 @@ def samples(*patterns: str) -> list[bytes]:
 def corpus(format: str) -> list[bytes]:
     write = FORMATS[format].write
     assert write
-    return ["".join(write(read(FIXTURES / "version-1.jsonl"))).encode()]
+    dialogues = list(read(FIXTURES / "version-1.jsonl"))
+    return ["".join(write(dialogues * copies)).encode() for copies in (1, 2)]
+
+
+def conllua() -> list[bytes]:
+    return corpus("conllua") + samples("../scoring/edge-cases/[bdms]*.key")
+
+
+def markup() -> list[bytes]:
+    blocks = (ROOT / "data" / "smoke.txt").read_bytes().split(b"\n\n")[1:]
+    return [*blocks, b"\n\n".join(blocks[:2])]
+
+
+def parquet() -> list[bytes]:
+    import pyarrow.parquet
+
+    file, rows = io.BytesIO(), [{"speaker": "Mara", "text": "The printer jammed.", "start": 1.5}]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), file, compression="none")
+    return [file.getvalue()]
 
 
 def word_document() -> list[bytes]:
@@ -62,7 +89,24 @@ def word_document() -> list[bytes]:
 
 
 def check_file(format: str | None, data: bytes) -> None:
-    dialogues = list(read(io.BytesIO(data), format=format))
+    # Half of the inputs are read as `resolve` reads them, going on past a bad conversation.
+    on_error = [None, lambda error: None][len(data) % 2]
+    check_dialogues(list(read(io.BytesIO(data), format=format, on_error=on_error)))
+
+
+def check_markup(data: bytes) -> None:
+    from spacy_dialcoref.training.markup import parse_markup
+    from spacy_dialcoref.training.markup_syntax import split_blocks
+
+    text = data.decode(errors="replace")
+    # spaCy's tokenizer is quadratic in a word's length, so such text gets only our own syntax.
+    if max(map(len, text.split()), default=0) > 500:
+        list(split_blocks(text, "<fuzz>"))
+    else:
+        check_dialogues(list(parse_markup(text)))
+
+
+def check_dialogues(dialogues: list[Dialogue]) -> None:
     written = "".join(write_json(dialogues))
     try:
         again = list(read(io.BytesIO(written.encode())))
@@ -90,9 +134,11 @@ PARSERS: dict[str, tuple[Callable[[], list[bytes]], Callable[[bytes], None]]] = 
     "tables": (partial(samples, "transcripts/*.?sv"), partial(check_file, "csv")),
     "json": (partial(samples, "transcripts/[!e]*.json*"), partial(check_file, "json")),
     "our-json": (partial(samples, "version-*.jsonl"), partial(check_file, "json")),
-    "conllua": (partial(corpus, "conllua"), partial(check_file, "conllua")),
-    "corefud": (partial(corpus, "corefud"), partial(check_file, "corefud")),
+    "conllua": (conllua, partial(check_file, "conllua")),
+    "corefud": (lambda: corpus("corefud") + samples("*.conllu"), partial(check_file, "corefud")),
     "conll2012": (lambda: [CONLL_2012], partial(check_file, "conll2012")),
+    "markup": (markup, check_markup),
+    "parquet": (parquet, partial(check_file, None)),
     "docx": (word_document, partial(check_file, None)),
 }
 
@@ -119,9 +165,19 @@ def mutate(data: bytes, seeds: list[bytes], rng: random.Random) -> bytes:
     return data[:start] + new + data[end:]
 
 
-def fuzz(name: str, seconds: float, rng: random.Random, folder: Path) -> int:
+def fuzz(name: str, *, seconds: float, seed: int, folder: Path) -> int:
+    warnings.simplefilter("ignore")
+    signal.signal(signal.SIGPROF, too_slow)
     make_seeds, check = PARSERS[name]
-    seeds, faults, runs = make_seeds(), set(), 0
+    try:
+        seeds = make_seeds()
+        # Imports happen here, off the clock.
+        with suppress(DialcorefError):
+            check(seeds[0])
+    except ModuleNotFoundError as error:
+        print(f"{name}: not fuzzed, as {error.name} is not installed", flush=True)
+        return 0
+    rng, faults, runs = random.Random(seed), set(), 0
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         data = rng.choice(seeds)
@@ -141,10 +197,10 @@ def fuzz(name: str, seconds: float, rng: random.Random, folder: Path) -> int:
                 faults.add(kind)
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / kind).write_bytes(data)
-                print(f"  {folder / kind}: {str(error)[:150]!r}")
+                print(f"  {folder / kind}: {str(error)[:150]!r}", flush=True)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-    print(f"{name}: {runs} inputs, {len(faults)} kinds of fault")
+    print(f"{name}: {runs} inputs, {len(faults)} kinds of fault", flush=True)
     return len(faults)
 
 
@@ -156,17 +212,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parsers", nargs="*", metavar="PARSER", help=", ".join(PARSERS))
     parser.add_argument("--seconds", type=float, default=600, help="for each parser")
+    parser.add_argument("--jobs", type=int, default=1, help="parsers to fuzz at once")
+    parser.add_argument("--replay", type=Path, metavar="FILE", help="parse only this input")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=Path("fuzz-faults"))
     options = parser.parse_args()
     if unknown := set(options.parsers) - set(PARSERS):
         parser.error(f"no such parser: {', '.join(sorted(unknown))}")
-    warnings.simplefilter("ignore")
-    signal.signal(signal.SIGPROF, too_slow)
-    faults = [
-        fuzz(name, options.seconds, random.Random(options.seed), options.out)
-        for name in options.parsers or PARSERS
-    ]
+    if options.replay:
+        for name in options.parsers or ["detection"]:
+            PARSERS[name][1](options.replay.read_bytes())
+        return
+    run = partial(fuzz, seconds=options.seconds, seed=options.seed, folder=options.out)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        faults = list(pool.map(run, options.parsers or PARSERS))
     sys.exit(any(faults))
 
 

@@ -42,8 +42,8 @@ def read(
     speakers: the only names that count as labels in `Name: text` lines.
     columns: the column or JSON key for each of "text", "speaker", "conversation", "start", "end"
         and "id", where it does not have a usual name.
-    on_error: is given the error for a bad row, JSON line or over-long conversation, which is then
-        skipped. An error that leaves the rest of the file unreadable is still raised.
+    on_error: is given the error for a bad row, JSON line, corpus document or over-long
+        conversation, which is then skipped. One that leaves the rest unreadable is still raised.
     """
     if format is not None and format.lower() not in FORMATS:
         raise DialcorefError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
