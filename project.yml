@@ -109,7 +109,7 @@ commands:
       - >-
         python -m spacy_dialcoref train ${vars.config} -o training/final
         --gpu-id ${vars.gpu_id} --restart-if-changed --paths.start training/held-out/model-last
-        --corpora.train.sources.validation.share 2.0 --corpora.train.sources.gum.share 0.0
+        --corpora.train.sources.validation.share 3.0 --corpora.train.sources.gum.share 0.0
         --training.max_steps 300 --training.optimizer.learn_rate.initial_rate 0.0003
         --training.optimizer.learn_rate.warmup_steps 30
     deps:

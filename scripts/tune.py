@@ -15,14 +15,14 @@ from spacy_dialcoref.training.tuning import Replay, sweep
 
 # (component, setting, values, objective), in the order they are chosen.
 PLAN: list[tuple[str, str, list[float], str]] = [
-    ("mention_extractor", "threshold", [0.1, 0.2, 0.3, 0.4, 0.5, 0.6], "identity"),
+    ("mention_extractor", "threshold", [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8], "identity"),
     ("dialogue_coref", "temperature", [1.0, 1.25, 1.5, 1.75, 2.0, 2.5], "calibration"),
     ("dialogue_coref", "dummy_score", [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0], "identity"),
     ("nonref_filter", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9], "identity"),
-    ("nonref_filter", "linked_threshold", [0.02, 0.05, 0.1, 0.2, 0.3, 0.5], "identity"),
-    ("deixis_resolver", "threshold", [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5], "deixis"),
+    ("nonref_filter", "linked_threshold", [0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7], "identity"),
+    ("deixis_resolver", "threshold", [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6], "deixis"),
     ("deixis_resolver", "part_threshold", [0.5, 0.7, 0.9, 0.99, 1.0], "deixis"),
-    ("bridging_resolver", "threshold", [0.03, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4], "bridging"),
+    ("bridging_resolver", "threshold", [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4], "bridging"),
 ]
 
 

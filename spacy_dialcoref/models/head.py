@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from ..annotations.layout import layout_of
 from ..nn.spans import Gathered
 from ..nn.tables import Query
-from .listener import output_width
+from .listener import output_width, require_vectors
 from .shim import TorchShim
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
@@ -49,6 +49,7 @@ def _initialize(model: Head, X: list[Doc] | None = None, Y: dict[str, Any] | Non
 def _forward(model: Head, inputs: tuple[list[Doc], Query], is_train: bool) -> tuple[Any, Callable]:
     docs, query = inputs
     shim = shim_of(model)
+    require_vectors(model.get_ref("tok2vec"), docs)
     arrays, backprop_arrays = model.get_ref("tok2vec")(docs, is_train)
     indices = [model.ops.asarray1i(layout_of(doc).tokens) for doc in docs]
     if len(docs) == 1 and not is_train:

@@ -14,6 +14,11 @@ from transformers.utils.generic import ModelOutput
 
 from ..errors import DialcorefError
 
+_NO_VECTORS = (
+    'The Doc has no vectors: "dialogue_transformer" must run before this component. '
+    "In training, list a frozen one among the annotating components."
+)
+
 
 def wrap_vectors(vectors: Floats2d) -> TransformerData:
     """A vector per token as `trf_data` that stock listeners can read too."""
@@ -49,13 +54,19 @@ def output_width(tok2vec: Model) -> int:
     )
 
 
+def require_vectors(tok2vec: Model, docs: list[Doc]) -> None:
+    """Raise where a listener, ours or the stock one, would supply zeros."""
+    missing = any(getattr(doc._, "trf_data", None) is None for doc in docs)
+    listeners = (node for node in tok2vec.walk() if isinstance(node, TransformerListener))
+    # In training, a stock transformer hands its listeners the vectors and leaves the Docs bare.
+    if missing and any(listener._batch_id is None for listener in listeners):
+        raise DialcorefError(_NO_VECTORS)
+
+
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
-    if any(getattr(doc._, "trf_data", None) is None for doc in docs):
-        raise DialcorefError(
-            'The Doc has no vectors: "dialogue_transformer" must run before this component. '
-            "In training, list a frozen one among the annotating components."
-        )
     for doc in docs:
+        if doc._.trf_data is None:
+            raise DialcorefError(_NO_VECTORS)
         if len(doc._.trf_data.wordpieces):
             raise DialcorefError(
                 'dialcoref.Listener.v1 listens to "dialogue_transformer". For a stock '

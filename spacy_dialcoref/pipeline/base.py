@@ -1,14 +1,15 @@
 """What the five trainable components have in common."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-import srsly
 import torch
 from spacy import util
+from spacy.attrs import ORTH, SPACY
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -142,22 +143,23 @@ class DialoguePipe(TrainablePipe):
     # TrainablePipe saves all of `cfg` and restores it over the config, which would undo
     # `spacy.load(config=...)`. Only what was learned or changed since construction is saved.
 
-    def _changes(self) -> dict[str, Any]:
+    def _changes(self) -> str:
         changed = {k: v for k, v in self.cfg.items() if v != self._configured.get(k)}
-        return {name: [self._configured.get(name), value] for name, value in changed.items()}
+        # Not srsly, which reads 0.3 back as another number.
+        return json.dumps({k: [self._configured.get(k), value] for k, value in changed.items()})
 
-    def _restore(self, changes: Any) -> None:
-        for name, (configured, value) in changes.items():
+    def _restore(self, changes: str) -> None:
+        for name, (configured, value) in json.loads(changes).items():
             if self._configured.get(name) == configured:
                 self.cfg[name] = value
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        getters = {"cfg": lambda: srsly.json_dumps(self._changes()), "model": self.model.to_bytes}
+        getters = {"cfg": lambda: self._changes(), "model": self.model.to_bytes}
         return util.to_bytes(getters, exclude)  # type: ignore[arg-type]
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "DialoguePipe":
         setters: dict[str, Callable] = {
-            "cfg": lambda data: self._restore(srsly.json_loads(data)),
+            "cfg": lambda data: self._restore(data),
             "model": self.model.from_bytes,
         }
         util.from_bytes(bytes_data, setters, exclude)
@@ -165,14 +167,14 @@ class DialoguePipe(TrainablePipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         writers: dict[str, Callable] = {
-            "cfg": lambda file: srsly.write_json(file, self._changes()),
+            "cfg": lambda file: file.write_text(self._changes()),
             "model": self.model.to_disk,
         }
         util.to_disk(path, writers, exclude)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialoguePipe":
         readers: dict[str, Callable] = {
-            "cfg": lambda file: self._restore(srsly.read_json(file)),
+            "cfg": lambda file: self._restore(file.read_text()),
             "model": self.model.from_disk,
         }
         util.from_disk(path, readers, exclude)
@@ -181,6 +183,8 @@ class DialoguePipe(TrainablePipe):
 
 def gold_dialogue(example: Example) -> Dialogue:
     """The reference's annotations, on the tokens that the pipeline sees."""
-    if example.reference.text != example.predicted.text:
+    # Doc.text makes an object of every token, so it is only compared when the tokens differ.
+    reference, predicted = (doc.to_array([ORTH, SPACY]) for doc in (example.y, example.x))
+    if reference.tobytes() != predicted.tobytes() and example.y.text != example.x.text:
         raise DialcorefError("An example's two Docs must have the same text.")
     return read_dialogue(example.reference, layout_of(example.predicted))

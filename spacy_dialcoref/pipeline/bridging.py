@@ -62,8 +62,10 @@ class BridgingResolver(DialoguePipe):
         rows, anaphors = list(batch.rows()), ranking.anaphors.tolist()
         given = torch.tensor([batch.given[rows[row][0]] for row in anaphors], device=self.device)
         novelty = torch.tensor(batch.novelty, device=self.device) ** self.cfg["novelty_weight"]
-        probabilities = ranking.probabilities(-_PRIOR) * novelty[:, None]
-        probabilities = torch.where(given[:, None], given_antecedent(ranking), probabilities)
+        # The head is far surer of which mentions are anaphors than it has reason to be.
+        anaphoric = ((ranking.scores.logsumexp(1) + _PRIOR) / self.cfg["temperature"]).sigmoid()
+        anaphoric = torch.where(given, 1.0, anaphoric * novelty)
+        probabilities = given_antecedent(ranking) * anaphoric[:, None]
         # Any mention of the right entity is a right anchor, so an entity's mentions vote together.
         entities = torch.tensor(batch.entities, device=self.device)[ranking.candidates]
         entities = entities if self.cfg["by_entity"] else ranking.candidates
@@ -155,6 +157,7 @@ class BridgingResolver(DialoguePipe):
             ],
         },
         "threshold": 0.15,
+        "temperature": 1.0,
         "relations": RELATIONS,
         "first_mentions_only": True,
         "novelty_weight": 0.0,
@@ -172,6 +175,7 @@ def make_bridging_resolver(
     name: str,
     model: Model,
     threshold: float | None,
+    temperature: float,
     relations: list[str],
     first_mentions_only: bool,
     novelty_weight: float,
@@ -188,6 +192,7 @@ def make_bridging_resolver(
         name,
         scorer=scorer,
         threshold=threshold,
+        temperature=temperature,
         relations=relations,
         first_mentions_only=first_mentions_only,
         novelty_weight=novelty_weight,

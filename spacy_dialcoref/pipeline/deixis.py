@@ -71,6 +71,8 @@ class DeixisResolver(DialoguePipe):
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
         mentions = [
             sorted({*own, *(link.anaphor for link in dialogue.deixis)}, key=opening_order)
+            if self.layer in dialogue.layers
+            else []
             for own, dialogue in zip(self.training_mentions(docs, gold), gold, strict=True)
         ]
         return Batch(docs, mentions)

@@ -149,12 +149,7 @@ def test_update_with_an_optimizer_steps_the_encoder_on_time(steps, tiny_encoder)
     assert weights(nlp) == weights(expected)
 
 
-LEAKS = pytest.mark.xfail(reason="the anaphors of a partly annotated dialogue are trained on")
-
-
-@pytest.mark.parametrize(
-    "head", [pytest.param(h, marks=[LEAKS] if h == "deixis_resolver" else []) for h in HEADS]
-)
+@pytest.mark.parametrize("head", HEADS)
 def test_an_unannotated_layer_is_not_learned_as_none(head, tiny_encoder, no_dropout):
     nlp = tiny.build(tiny_encoder, [head])
 
@@ -217,7 +212,6 @@ def test_our_listener_refuses_the_word_pieces_of_a_stock_transformer(tiny_encode
         nlp(TEXTS[0])
 
 
-@pytest.mark.xfail(reason="the head takes the zeros that the stock listener supplies")
 def test_a_stock_listener_with_no_vectors_raises(tiny_encoder):
     nlp = stock_pipeline(tiny_encoder, STOCK_LISTENER)
     with pytest.raises(DialcorefError, match="no vectors"):

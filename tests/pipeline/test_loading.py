@@ -57,7 +57,6 @@ def test_overrides_at_load_beat_saved_settings(saved, tmp_path):
     assert (threshold_of(tmp_path), threshold_of(tmp_path, 0.75)) == (0.5, 0.75)
 
 
-@pytest.mark.xfail(reason="srsly reads 0.3 back as 0.30000000000000004, taken for an override")
 def test_a_changed_setting_is_kept_whatever_its_digits(saved, tmp_path):
     save_tuned(saved, tmp_path, configured=0.3, tuned=0.5)
     assert threshold_of(tmp_path) == 0.5
