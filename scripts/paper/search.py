@@ -86,7 +86,7 @@ def search(runner: Runner, corpora: Corpora, stages: dict[str, Stage]) -> dict[s
     results: dict[str, Any] = {}
     for config, stage in stages.items():
         earlier = [best / name for name in stage.after]
-        trials = []
+        trials: list[dict[str, Any]] = []
         for jobs in _trials(config, stage, corpora, best):
             for job in jobs:
                 print(f"Training {job.name}", flush=True)
