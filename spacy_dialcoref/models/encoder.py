@@ -136,9 +136,7 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     shim = shim_of(model)
-    if os.getpid() != _LOADED_BY:
-        # A forked worker of `n_process` hangs on the thread pool that it inherits.
-        torch.set_num_threads(1)
+    _mind_fork()
     layouts = [layout_of(doc) for doc in docs]
     plan = partial(shim.module.planner.plan, shuffle_speakers=is_train)
     plans = [plan(cast_of(layout)) for layout in layouts]
@@ -170,6 +168,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
 
 def encode_from(model: Model, doc: Doc, first: int) -> Floats2d:
     """The vectors of a Doc's words from the `first` on. The others are context, and get zeros."""
+    _mind_fork()
     layout = layout_of(doc)
     windows = shim_of(model).module.planner.plan(cast_of(layout), first=first)
     output = model.ops.alloc2f(len(doc), model.get_dim("nO"))
@@ -190,3 +189,9 @@ def _predict(
     for index, vectors in module.predict([window for own in plans for window in own]):
         output, rows = targets[index]
         output[rows] = torch2xp(vectors, ops=model.ops)
+
+
+def _mind_fork() -> None:
+    if os.getpid() != _LOADED_BY:
+        # A forked worker of `n_process` hangs on the thread pool that it inherits.
+        torch.set_num_threads(1)

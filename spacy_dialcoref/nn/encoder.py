@@ -1,11 +1,13 @@
 """A vector for each word, from a transformer that reads windows of word pieces."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from threading import Lock
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from .adapters import merged_copy
 from .packed import PackedEncoder, is_packable
@@ -15,6 +17,8 @@ from .precision import check_precision, choose_type, has_bfloat16
 _PACKED_PIECES, _GPU_PIECES = 1024, 32_768
 # Deriving the tuned weights takes about as long as they save on this many pieces.
 _WORTH_DERIVING = 4096
+# Not cuDNN's, which is compiled anew for each shape of batch.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 _deriving = Lock()
 
 
@@ -114,7 +118,12 @@ class WindowEncoder(nn.Module):
         padded = [row + [self.padding] * (lengths[0] - len(row)) for row in rows]
         mask = torch.arange(lengths[0]) < torch.tensor(lengths)[:, None]
         half = dtype != torch.float32
-        with torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half):
+        # A layer that is recomputed in the backward pass must pick the same kernel out there.
+        recomputed = transformer.training and transformer.is_gradient_checkpointing
+        with (
+            sdpa_kernel(_ATTENTION) if device.type == "cuda" and not recomputed else nullcontext(),
+            torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half),
+        ):
             return transformer(
                 input_ids=torch.tensor(padded, device=device),
                 attention_mask=mask.long().to(device),
