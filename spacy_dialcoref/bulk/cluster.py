@@ -46,7 +46,7 @@ def run_on_ray(
     """The batches go through Ray's object store, so the workers need not see the files."""
     import ray
 
-    blocks = [ray.put(_pack(batch)) for batch in batches]
+    blocks: list[Any] = [ray.put(_pack(batch)) for batch in batches]
     if not blocks:
         return
     dataset = _map(ray.data.from_arrow_refs(blocks), _BatchResolver, (load,), workers, use_gpu)

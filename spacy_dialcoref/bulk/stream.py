@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 
 from ..dialogue import Dialogue
 from ..errors import InputError
@@ -17,7 +17,7 @@ def resolve_stream(
     on_error: Callable[[InputError], None],
     advance: Advance,
     journal: Journal | None = None,
-) -> Iterator[Dialogue]:
+) -> Generator[Dialogue, None, None]:
     """inputs: each conversation with the name of its file."""
     batches = batched(Item(source, dialogue.without_annotations()) for source, dialogue in inputs)
     if journal:

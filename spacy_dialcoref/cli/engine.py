@@ -54,7 +54,7 @@ class Engine:
         from ..bulk.cluster import run_on_ray
 
         try:
-            ray.init(address, log_to_driver=False, logging_level="ERROR")
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         except (ConnectionError, ValueError) as error:
             raise DialcorefError(f"cannot reach the Ray cluster {address!r}: {error}") from None
         try:

@@ -122,7 +122,7 @@ def test_the_vocabulary_does_not_grow_with_the_input(run, tmp_path, model, monke
     for word in ("zorblat", "quimsy"):
         (tmp_path / "input").write_text(f"{word.title()}: I rented a {word}.")
         assert word in run("resolve", tmp_path / "input", "--model", model)[1]
-        sizes.append((len(nlp.vocab), len(nlp.vocab.strings)))
+        sizes.append((len(list(nlp.vocab)), len(nlp.vocab.strings)))
     assert sizes[0] == sizes[1]
 
 

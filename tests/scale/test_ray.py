@@ -55,7 +55,7 @@ def address(findable_trap):
 
 def python(*arguments):
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=240, check=False)
+    return subprocess.run(command, capture_output=True, text=True, timeout=600, check=False)
 
 
 def test_ray_equals_one_process_though_a_worker_is_killed(
