@@ -13,7 +13,7 @@ from typer import Argument, Option
 from ..benchmark.jobs import BASELINE, QUICK, SUBJECTS, Setup, Sizes, run_apart
 from ..benchmark.table import describe_results
 from ..benchmark.texts import Texts
-from ..errors import InputError
+from ..errors import DialcorefError, InputError
 from .model import announcing_downloads, load_model
 from .options import DEFAULT_MODEL, GpuId, Model, Precision, read_inputs
 from .output import report, write_output
@@ -68,5 +68,11 @@ def benchmark(
 def _load_baseline(name: str, gpu_id: int) -> Any:
     from ..benchmark.baseline import Baseline
 
-    with announcing_downloads():
-        return Baseline(name, gpu_id)
+    try:
+        with announcing_downloads():
+            return Baseline(name, gpu_id)
+    except DialcorefError as error:
+        reason = str(error).splitlines()[0]
+        raise DialcorefError(
+            f"{reason}\nWith no network, give --baseline a copy's folder."
+        ) from None

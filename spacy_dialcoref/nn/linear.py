@@ -3,6 +3,9 @@
 import torch
 from torch import Tensor
 
+from .precision import has_bfloat16
+
+_USUAL_ROWS = 512
 _TINY = 1e-12
 _GELU_FLOOR = 0.17
 
@@ -10,8 +13,14 @@ _GELU_FLOOR = 0.17
 class HalfLinear:
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         self.weight, self.bias = weight.bfloat16(), bias.bfloat16()
+        if has_bfloat16(weight.device) and torch.backends.mkldnn.is_available():
+            # Laid out for oneDNN once, and not on every call, as torch.compile does it.
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _USUAL_ROWS)
 
     def __call__(self, inputs: Tensor) -> Tensor:
+        if self.weight.is_mkldnn:
+            product = torch.ops.mkldnn._linear_pointwise
+            return product(inputs.bfloat16(), self.weight, self.bias, "none", [], "")
         return torch.nn.functional.linear(inputs.bfloat16(), self.weight, self.bias)
 
 
@@ -62,7 +71,7 @@ class _Product:
         levels = (weight / self.scales[:, None]).round_()
         self.totals = levels.sum(1) * self.scales
         self.weight = torch.ops.onednn.qlinear_prepack(
-            levels.to(torch.int8), [512, levels.shape[1]]
+            levels.to(torch.int8), [_USUAL_ROWS, levels.shape[1]]
         )
 
     def __call__(self, levels: Tensor, *, zero: int) -> Tensor:

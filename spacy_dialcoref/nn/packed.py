@@ -76,9 +76,9 @@ class _Layer:
         own = attention.self
         projected = self._apply("project", hidden, own.query, own.key, own.value)
         mixed = self._apply("mix", self._attend(projected, places), attention.output.dense)
-        hidden = attention.output.LayerNorm(hidden.add_(mixed))
+        hidden = attention.output.LayerNorm(hidden.add_(mixed.float()))
         inner = torch.ops.aten.gelu_(self._apply("widen", hidden, self.source.intermediate.dense))
-        return output.LayerNorm(hidden.add_(self._apply("narrow", inner, output.dense)))
+        return output.LayerNorm(hidden.add_(self._apply("narrow", inner, output.dense).float()))
 
     def _apply(self, name: str, inputs: Tensor, *parts: Any) -> Tensor:
         if name not in self.linears:

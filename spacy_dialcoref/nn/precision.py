@@ -19,14 +19,15 @@ def choose_type(precision: str, device: torch.device, *, quantisable: bool) -> t
     if precision == "int8" and not possible:
         raise DialcorefError(
             'Precision "int8" needs a BERT or RoBERTa encoder on an x86 processor with VNNI. '
-            'Use "auto", which picks the fastest that works here.'
+            'Use "auto", which picks one that works here.'
         )
     if precision != "auto":
         return getattr(torch, precision)
-    if possible:
-        return torch.int8
+    # int8 is faster still, but its error is five times as large, and that moves a few links.
     if has_bfloat16(device):
         return torch.bfloat16
+    if possible:
+        return torch.int8
     return torch.float16 if device.type == "cuda" else torch.float32
 
 

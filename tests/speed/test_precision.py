@@ -97,7 +97,7 @@ def test_tuned_vectors_are_close_to_plain_ones(tiny_encoder, tmp_path, kind, pre
 
 @pytest.mark.parametrize(
     ("int8", "bfloat16", "expected"),
-    [(True, True, torch.int8), (False, True, torch.bfloat16), (False, False, torch.float32)],
+    [(True, True, torch.bfloat16), (True, False, torch.int8), (False, False, torch.float32)],
 )
 def test_auto_follows_the_processor(folder, monkeypatch, int8, bfloat16, expected):
     monkeypatch.setattr(precision_module, "has_int8", lambda device: int8)
