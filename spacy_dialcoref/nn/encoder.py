@@ -12,6 +12,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from .adapters import merged_copy
 from .packed import PackedEncoder, is_packable
 from .precision import check_precision, choose_type, has_bfloat16
+from .residency import release_mapped
 
 # A processor is fastest on what stays in its cache, and a GPU on what fills it.
 _PACKED_PIECES, _GPU_PIECES = 1024, 32_768
@@ -148,6 +149,8 @@ class WindowEncoder(nn.Module):
             else:
                 encoder = merged_copy(self.transformer, dtype)
             self._tuned = _Tuned(stamp, dtype, encoder)
+            if not self._is_learning:
+                release_mapped(p for p in self.parameters() if not p.requires_grad)
             return self._tuned
 
 

@@ -60,11 +60,12 @@ class MentionScorer(nn.Module):
         spans = enumerate_spans(query.words, self.max_width)
         if self.training:
             return SpanScores(spans, self._score(self.dropout(vectors[:]), spans))
-        logits = []
-        for block in spans.split(_LARGE_BLOCK):
+        # Filled in place: small results kept between large temporaries fragment the heap.
+        logits = torch.empty(len(spans), device=spans.device)
+        for block, own in zip(spans.split(_LARGE_BLOCK), logits.split(_LARGE_BLOCK), strict=True):
             low, high = int(block[0, 0]), int(block[:, 1].max())
-            logits.append(self._score(vectors[low:high], block - low))
-        return SpanScores(spans, torch.cat(logits))
+            own[:] = self._score(vectors[low:high], block - low)
+        return SpanScores(spans, logits)
 
     def _score(self, vectors: Tensor, spans: Tensor) -> Tensor:
         first, last = self.first(vectors), self.last(vectors)

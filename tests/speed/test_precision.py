@@ -2,7 +2,9 @@
 
 import pickle
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy
 import pytest
@@ -16,6 +18,7 @@ from spacy_dialcoref.models.encoder import encoders_of
 from spacy_dialcoref.nn import encoder as encoder_module
 from spacy_dialcoref.nn import precision as precision_module
 from spacy_dialcoref.nn.precision import has_int8
+from spacy_dialcoref.nn.residency import release_mapped
 from tests.pipeline import tiny
 
 needs_int8 = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="needs VNNI")
@@ -175,3 +178,18 @@ def test_checkpointing_gives_the_same_training(tiny_encoder, rank):
         pickle.dumps(encoders_of(nlp)[0])
     assert calls[1] == calls[0] + 2
     assert distance(*found) < 1e-4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_only_unchanged_pages_of_a_file_are_released(tmp_path):
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1])
+
+    numpy.ones(2**22, dtype="float32").tofile(path := tmp_path / "weights")
+    clean, changed = (torch.from_file(str(path), shared=False, size=2**22) for _ in range(2))
+    changed[5] = 3
+    tensors = [clean, changed, torch.ones(2**22)]
+    totals, before = [tensor.sum() for tensor in tensors], resident()
+    release_mapped(tensors)
+    assert resident() < before
+    assert [tensor.sum() for tensor in tensors] == totals
