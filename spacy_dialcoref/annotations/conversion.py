@@ -1,5 +1,6 @@
 """From a conversation to a Doc, and from a Doc back to a Dialogue."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -11,9 +12,13 @@ from spacy.tokens import Doc
 from ..dialogue import Dialogue, Turn, opening_order
 from ..errors import DialcorefError
 from ..formats.chat import turns_from_messages
+from ..limits import check_dialogue
 from . import keys, store
 from .layout import Layout, layout_of
 from .turns import set_turns, word_offsets
+
+# spaCy's tokenizer takes quadratic time over a long run of punctuation, so that stays one token.
+_LONG_RUN = re.compile(r"(?<!\S)\S{300,}")
 
 Conversation = (
     Dialogue | Iterable[Turn | tuple[str | None, str | Sequence[str]]] | Iterable[Mapping[str, Any]]
@@ -26,11 +31,12 @@ def dialogue_doc(nlp: Language, conversation: Conversation) -> Doc:
     A pair's text may be a list of tokens. Given tokens and sentences are kept; annotations are not.
     """
     dialogue = as_dialogue(conversation)
+    check_dialogue(dialogue)
     # With given tokens, a line break between turns would be a token too, and shift their indices.
     has_tokens = any(turn.tokens is not None for turn in dialogue.turns)
     text = (" " if has_tokens else "\n").join(turn.text for turn in dialogue.turns)
     offsets = list(accumulate((len(turn.text) + 1 for turn in dialogue.turns), initial=0))[:-1]
-    if has_tokens:
+    if has_tokens or _LONG_RUN.search(text):
         tokens = [
             (offset + start, offset + end)
             for turn, offset in zip(dialogue.turns, offsets, strict=True)
@@ -109,7 +115,8 @@ def _as_turn(item: Any, number: int) -> Turn:
 
 
 def _tokenise(nlp: Language, text: str) -> Iterable[tuple[int, int]]:
-    return zip(*word_offsets(nlp.tokenizer(text))[1:], strict=True)
+    masked = _LONG_RUN.sub(lambda run: "x" * len(run[0]), text)
+    return zip(*word_offsets(nlp.tokenizer(masked))[1:], strict=True)
 
 
 def _doc_from_tokens(nlp: Language, text: str, tokens: list[tuple[int, int]]) -> Doc:

@@ -14,7 +14,7 @@ from ..nn.losses import marginal_loss, selection_loss
 from ..nn.ranking import Ranking
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch, number_entities
-from .decoding import AnaphorBatch, given_antecedent
+from .decoding import AnaphorBatch, given_antecedent, has_antecedent
 from .scorers import scorer_config
 
 # ARRAU's relations, which CODI-CRAC uses.
@@ -61,11 +61,8 @@ class BridgingResolver(DialoguePipe):
     def _links(self, batch: AnaphorBatch, ranking: Ranking) -> Iterable[tuple[int, Bridge]]:
         rows, anaphors = list(batch.rows()), ranking.anaphors.tolist()
         given = torch.tensor([batch.given[rows[row][0]] for row in anaphors], device=self.device)
-        novelty = torch.tensor(batch.novelty, device=self.device) ** self.cfg["novelty_weight"]
-        # The head is far surer of which mentions are anaphors than it has reason to be.
-        anaphoric = ((ranking.scores.logsumexp(1) + _PRIOR) / self.cfg["temperature"]).sigmoid()
-        anaphoric = torch.where(given, 1.0, anaphoric * novelty)
-        probabilities = given_antecedent(ranking) * anaphoric[:, None]
+        anaphoric = has_antecedent(ranking, prior=_PRIOR, temperature=self.cfg["temperature"])
+        probabilities = given_antecedent(ranking) * torch.where(given, 1.0, anaphoric)[:, None]
         # Any mention of the right entity is a right anchor, so an entity's mentions vote together.
         entities = torch.tensor(batch.entities, device=self.device)[ranking.candidates]
         entities = entities if self.cfg["by_entity"] else ranking.candidates
@@ -160,7 +157,6 @@ class BridgingResolver(DialoguePipe):
         "temperature": 1.0,
         "relations": RELATIONS,
         "first_mentions_only": True,
-        "novelty_weight": 0.0,
         "loss_weight": 1.0,
         "auxiliary_weight": 0.3,
         "by_entity": True,
@@ -178,7 +174,6 @@ def make_bridging_resolver(
     temperature: float,
     relations: list[str],
     first_mentions_only: bool,
-    novelty_weight: float,
     loss_weight: float,
     auxiliary_weight: float,
     by_entity: bool,
@@ -195,7 +190,6 @@ def make_bridging_resolver(
         temperature=temperature,
         relations=relations,
         first_mentions_only=first_mentions_only,
-        novelty_weight=novelty_weight,
         loss_weight=loss_weight,
         auxiliary_weight=auxiliary_weight,
         by_entity=by_entity,

@@ -35,23 +35,25 @@ def given_antecedent(ranking: Ranking) -> Tensor:
     return torch.nan_to_num(ranking.scores.softmax(1))
 
 
+def has_antecedent(ranking: Ranking, *, prior: float, temperature: float) -> Tensor:
+    """Each anaphor's probability of being one. Trained on few links, a head is too sure of that."""
+    return ((ranking.scores.logsumexp(1) + prior) / temperature).sigmoid()
+
+
 class AnaphorBatch(Batch):
     """The mentions that could be deictic or bridging anaphors, by what earlier components found.
 
     Such an anaphor is the first mention of its entity. Anaphors given under `key` replace those.
-    novelty: for each anaphor, the probability that it has no identity antecedent.
     given: for each Doc, whether its anaphors were given.
     """
 
     def __init__(self, docs: list[Doc], key: str, *, first_only: bool) -> None:
         self.given = [store.is_given(doc, key) for doc in docs]
-        self.novelty: list[float] = []
         everything: list[Sequence[Mention]] = []
         anaphors: list[int] = []
         entities: list[int] = []
         for doc, given in zip(docs, self.given, strict=True):
             found = store.read_entities(doc, layout_of(doc))
-            linked = store.has_entities(doc)
             firsts = {
                 mention: entity.mentions[0] for entity in found for mention in entity.mentions
             }
@@ -64,8 +66,5 @@ class AnaphorBatch(Batch):
                 is_first = entities[-1] == row
                 if mention in wanted if given else is_first or not first_only:
                     anaphors.append(row)
-                    certain = given or not linked or mention.score is None
-                    score = 1.0 if mention.score is None else mention.score
-                    self.novelty.append(1.0 if certain else score if is_first else 1 - score)
             everything.append(mentions)
         super().__init__(docs, everything, anaphors=anaphors, entities=entities)

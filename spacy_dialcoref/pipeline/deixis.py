@@ -15,7 +15,7 @@ from ..nn.losses import binary_loss, marginal_loss, related, selection_loss
 from ..nn.ranking import Ranking
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
-from .decoding import AnaphorBatch, given_antecedent
+from .decoding import AnaphorBatch, given_antecedent, has_antecedent
 from .scorers import scorer_config
 from .typed_deixis import TypedDeixisResolver
 
@@ -47,9 +47,8 @@ class DeixisResolver(DialoguePipe):
     def _links(self, batch: AnaphorBatch, ranking: Ranking) -> Iterable[tuple[int, Deixis]]:
         cfg, rows = self.cfg, list(batch.rows())
         # Candidates are in order of distance, so this keeps the nearest utterances.
-        ranking = ranking._replace(scores=ranking.scores[:, : cfg["utterances"]] + _PRIOR)
-        novelty = torch.tensor(batch.novelty, device=self.device) ** cfg["novelty_weight"]
-        deictic = ranking.probabilities().sum(1) * novelty
+        ranking = ranking._replace(scores=ranking.scores[:, : cfg["utterances"]])
+        deictic = has_antecedent(ranking, prior=_PRIOR, temperature=cfg["temperature"])
         anaphors = ranking.anaphors.tolist()
         given = torch.tensor([batch.given[rows[row][0]] for row in anaphors], device=self.device)
         choice, best = given_antecedent(ranking).max(1)
@@ -123,7 +122,7 @@ class DeixisResolver(DialoguePipe):
         "part_threshold": 0.7,
         "utterances": 10,
         "first_mentions_only": True,
-        "novelty_weight": 0.0,
+        "temperature": 1.0,
         "loss_weight": 1.0,
         "auxiliary_weight": 0.5,
         # These four are for a ranker with `proposals` (docs/papers.md).
@@ -143,7 +142,7 @@ def make_deixis_resolver(
     part_threshold: float,
     utterances: int,
     first_mentions_only: bool,
-    novelty_weight: float,
+    temperature: float,
     loss_weight: float,
     auxiliary_weight: float,
     seen_phrases: bool,
@@ -161,7 +160,7 @@ def make_deixis_resolver(
         part_threshold=part_threshold,
         utterances=utterances,
         first_mentions_only=first_mentions_only,
-        novelty_weight=novelty_weight,
+        temperature=temperature,
         loss_weight=loss_weight,
         auxiliary_weight=auxiliary_weight,
         seen_phrases=seen_phrases,

@@ -39,19 +39,13 @@ class NonReferringFilter(DialoguePipe):
     def _filter(self, doc: Doc, referring: dict[Mention, float]) -> None:
         entities = store.read_entities(doc) if store.has_entities(doc) else []
         linked = {mention for e in entities if len(e.mentions) > 1 for mention in e.mentions}
-        # An antecedent or an anaphor is evidence of reference, so it takes more to remove one.
         linked_threshold = 0.0 if self.cfg["singletons_only"] else self.cfg["linked_threshold"]
-        kept, removed, non_referring = [], [], []
+        kept: list[Mention] = []
+        removed: list[Mention] = []
         for mention, chance in referring.items():
-            found = 1.0 if mention.score is None else mention.score
             threshold = linked_threshold if mention in linked else self.cfg["threshold"]
-            if chance * found ** self.cfg["mention_weight"] >= threshold:
-                kept.append(mention)
-                continue
-            removed.append(mention)
-            # The rest were more likely the extractor's mistake than a phrase of any kind.
-            if (1 - chance) * found >= (1 - found) * self.cfg["mention_weight"]:
-                non_referring.append(replace(mention, score=round(1 - chance, DECIMALS)))
+            (kept if chance >= threshold else removed).append(mention)
+        non_referring = [replace(m, score=round(1 - referring[m], DECIMALS)) for m in removed]
         store.filter_mentions(doc, kept, removed)
         if removed and entities:
             store.write_entities(doc, _without(doc, entities, set(removed)))
@@ -125,7 +119,6 @@ def _without(doc: Doc, entities: list[Entity], removed: set[Mention]) -> list[En
         "threshold": 0.5,
         "linked_threshold": 0.2,
         "singletons_only": False,
-        "mention_weight": 0.0,
         "loss_weight": 1.0,
         # These two are for a ranker with `proposals` (docs/papers.md).
         "type_weight": 0.0,
@@ -141,7 +134,6 @@ def make_nonref_filter(
     threshold: float,
     linked_threshold: float,
     singletons_only: bool,
-    mention_weight: float,
     loss_weight: float,
     type_weight: float,
     mention_loss_weight: float,
@@ -155,7 +147,6 @@ def make_nonref_filter(
         threshold=threshold,
         linked_threshold=linked_threshold,
         singletons_only=singletons_only,
-        mention_weight=mention_weight,
         loss_weight=loss_weight,
         type_weight=type_weight,
         mention_loss_weight=mention_loss_weight,

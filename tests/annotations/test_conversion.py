@@ -5,10 +5,11 @@ from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
+import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_dialcoref import DialcorefError, Mention, read, to_dialogue
+from spacy_dialcoref import DialcorefError, Mention, dialogue_doc, read, to_dialogue
 from spacy_dialcoref.annotations import annotated_doc
 from spacy_dialcoref.dialogue import LAYERS
 from spacy_dialcoref.scoring import score_pairs
@@ -76,3 +77,9 @@ def test_a_corpus_scores_through_a_docbin_as_against_itself(path, blank):
     assert changed == []
     assert scores == expected
     assert scores["identity"]["conll"] > 0.99
+
+
+def test_a_long_run_of_punctuation_is_one_token():
+    run = "&!" * 20_000
+    doc = dialogue_doc(spacy.blank("en"), [("Mara", f"Look: {run} it broke."), ("Ines", "Oh.")])
+    assert to_dialogue(doc).words == ("Look", ":", run, "it", "broke", ".", "Oh", ".")
