@@ -48,7 +48,7 @@ def peak_megabytes() -> float | None:
 
 
 def describe_machine(gpu_id: int) -> dict[str, Any]:
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)()
     processor = capabilities.get("cpu_name") or platform.processor() or platform.machine()
     return {
         "device": torch.cuda.get_device_name(gpu_id) if gpu_id >= 0 else processor,

@@ -67,10 +67,10 @@ class Ledger:
             if entity.id not in ids and (earlier := next(self._settled_ids(entity), None)):
                 ids[entity.id] = earlier
         for entity in current:
-            if entity.members and (id_ := ids[entity.id]) not in self.settled.entities:
+            if entity.members and (own := ids[entity.id]) not in self.settled.entities:
                 members = tuple(dict.fromkeys(ids[part] for part in entity.members if part in ids))
                 if len(members) > 1:
-                    found.entities[id_] = replace(found.entities[id_], members=members)
+                    found.entities[own] = replace(found.entities[own], members=members)
         self.open = found
 
     def _identify(self, entity: Entity, found: Findings) -> str:
