@@ -50,8 +50,9 @@ def ensure_turns(doc: Doc, speakers: Collection[str] | None = None) -> dict[str,
 def set_turns(doc: Doc, dialogue: Dialogue, offsets: Sequence[int]) -> None:
     """Record a dialogue's turns, whose texts start at these offsets of the Doc, and sentences."""
     tokens, starts, ends = word_offsets(doc)
-    spans, records = [], []
-    sentence_starts = numpy.full(len(doc), -1, dtype="int64")
+    spans: list[Span] = []
+    records = []
+    sentence_starts: Any = numpy.full(len(doc), -1, dtype="int64")
     next_token = 0
     for turn, offset in zip(dialogue.turns, offsets, strict=True):
         first, last = words_within(starts, ends, offset, offset + len(turn.text))

@@ -121,9 +121,8 @@ def _enable_checkpointing(transformer: Any) -> None:
 
 def encoders_of(nlp: Language) -> list[WindowEncoder]:
     """The pipeline's encoders, shared or owned by a head."""
-    models = [
-        pipe.model for _, pipe in nlp.components if isinstance(getattr(pipe, "model", None), Model)
-    ]
+    found = (getattr(pipe, "model", None) for _, pipe in nlp.components)
+    models = [model for model in found if isinstance(model, Model)]
     return [shim_of(node).module for model in models for node in model.walk() if node.name == _NAME]
 
 
@@ -141,7 +140,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     plan = partial(shim.module.planner.plan, shuffle_speakers=is_train)
     plans = [plan(cast_of(layout)) for layout in layouts]
     # Labels and white space are not read, and keep vectors of zeros.
-    outputs = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
+    outputs: list[Any] = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
     if not any(plans):
         return outputs, lambda gradients: []
     if not is_train:

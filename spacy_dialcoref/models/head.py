@@ -64,7 +64,7 @@ def _forward(model: Head, inputs: tuple[list[Doc], Query], is_train: bool) -> tu
     def backprop(loss: Tensor) -> Any:
         loss.backward()
         gradient = torch.zeros_like(vectors) if vectors.grad is None else vectors.grad
-        gradients = [model.ops.alloc2f(*array.shape) for array in arrays]
+        gradients: list[Any] = [model.ops.alloc2f(*array.shape) for array in arrays]
         shares = gradient.split([len(tokens) for tokens in indices])
         for target, tokens, share in zip(gradients, indices, shares, strict=True):
             target[tokens] = torch2xp(share, ops=model.ops)

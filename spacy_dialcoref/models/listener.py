@@ -25,7 +25,7 @@ def wrap_vectors(vectors: Floats2d) -> TransformerData:
     tokens: Any = numpy.arange(len(vectors), dtype="int32")
     return TransformerData(
         wordpieces=WordpieceBatch.empty(),
-        model_output=ModelOutput(last_hidden_state=vectors[None]),
+        model_output=ModelOutput(last_hidden_state=vectors.reshape((1, *vectors.shape))),
         align=Ragged(tokens, numpy.ones_like(tokens)),
     )
 

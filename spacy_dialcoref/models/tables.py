@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -95,7 +96,7 @@ def _describe(cast: Cast) -> numpy.ndarray:
         dtype="int64",
     ).reshape(-1, 3)[turn]
     columns = numpy.zeros((len(WordTable._fields), len(index)), dtype="int64")
-    table = WordTable(*columns)
+    table: Any = WordTable(*columns)  # Of numpy rows for now, to name them.
     table.turn[:] = turn
     table.sentence[:] = sentence
     table.content_sentence[:] = (contentful.cumsum() - contentful)[sentence]
