@@ -11,7 +11,7 @@ import srsly
 from spacy_dialcoref.errors import DialcorefError
 from spacy_dialcoref.training.stages import assemble
 
-from .plan import SETUPS, Corpora, System, plan
+from .plan import SETUPS, TRACKS, Corpora, System, needed_jobs, plan
 from .report import Report
 from .runs import Job, Runner
 from .search import STAGES, search
@@ -66,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         add("--gpu-id", type=int, default=-1, metavar="N")
     add = training.add_argument
     add("--setups", nargs="+", choices=SETUPS, default=["T1"], help="for bridging")
+    add("--tracks", nargs="+", choices=TRACKS, default=TRACKS, help="train only what these need")
     add("--keys", default="validation", choices=["validation", "test"], help="what to score on")
     add("--last", action="store_true", help="score each model's last epoch, and not its best")
     add("--results", type=Path, metavar="DIR", help="for results.json and table.md; default: OUT")
@@ -104,7 +105,9 @@ def _run(options: argparse.Namespace) -> None:
     else:
         report = Report(runner, options.corpus / options.keys)
         report.results |= {"overrides": overrides, "epochs": runner.epochs}
-        train(runner, *plan(corpora, options.setups), report, options)
+        jobs, systems = plan(corpora, options.setups)
+        systems = [system for system in systems if system.track in options.tracks]
+        train(runner, needed_jobs(jobs, systems), systems, report, options)
 
 
 def use_device(gpu_id: int) -> None:

@@ -13,6 +13,7 @@ _DEIXIS = {
 }
 _OUT_OF_DOMAIN = ("rst", "gnome", "trains91", "trains93")
 SETUPS = ("T1", "T2", "T3", "T4")
+TRACKS = ("identity", "mentions", "deixis", "bridging")
 PHASES = {"nothing": "predicted", "mentions": "gold mentions", "anaphors": "gold anaphors"}
 
 
@@ -94,6 +95,15 @@ def plan(corpora: Corpora, setups: list[str]) -> tuple[list[Job], list[System]]:
             jobs += [job for job in more if job not in jobs]
             systems += added
     return jobs, systems
+
+
+def needed_jobs(jobs: list[Job], systems: list[System]) -> list[Job]:
+    """The systems' steps, and the jobs that those start from."""
+    needed: set[str | None] = {step for system in systems for step in system.steps}
+    for job in reversed(jobs):
+        if job.name in needed:
+            needed |= {job.start, job.extractor}
+    return [job for job in jobs if job.name in needed]
 
 
 def _bridging(corpora: Corpora, setup: str, has_anaphors: bool) -> tuple[list[Job], list[System]]:
