@@ -120,7 +120,9 @@ class WindowEncoder(nn.Module):
         mask = torch.arange(lengths[0]) < torch.tensor(lengths)[:, None]
         half = dtype != torch.float32
         # A layer that is recomputed in the backward pass must pick the same kernel out there.
-        recomputed = transformer.training and transformer.is_gradient_checkpointing
+        recomputed = transformer.training and any(
+            getattr(module, "gradient_checkpointing", False) for module in transformer.modules()
+        )
         with (
             sdpa_kernel(_ATTENTION) if device.type == "cuda" and not recomputed else nullcontext(),
             torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half),
