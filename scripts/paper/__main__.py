@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import spacy
 import srsly
 
+from spacy_dialcoref.cli.model import use_gpu
 from spacy_dialcoref.errors import DialcorefError
 from spacy_dialcoref.training.stages import assemble
 
@@ -99,7 +99,7 @@ def _run(options: argparse.Namespace) -> None:
         gpu_id=options.gpu_id,
         last_only=getattr(options, "last", False),
     )
-    use_device(options.gpu_id)
+    use_gpu(options.gpu_id)
     if options.command == "search":
         search(runner, corpora, STAGES)
     else:
@@ -108,14 +108,6 @@ def _run(options: argparse.Namespace) -> None:
         jobs, systems = plan(corpora, options.setups)
         systems = [system for system in systems if system.track in options.tracks]
         train(runner, needed_jobs(jobs, systems), systems, report, options)
-
-
-def use_device(gpu_id: int) -> None:
-    try:
-        if gpu_id >= 0:
-            spacy.require_gpu(gpu_id)
-    except (ValueError, RuntimeError) as error:
-        raise DialcorefError(f"cannot use GPU {gpu_id}: {str(error).strip()}") from error
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -22,14 +22,7 @@ def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Lan
 
     if precision is not None:
         check_precision(precision)
-    if gpu_id >= 0:
-        try:
-            spacy.require_gpu(gpu_id)
-        except (ValueError, RuntimeError) as error:
-            raise DialcorefError(
-                f"cannot use GPU {gpu_id} ({str(error).strip()}). It needs CuPy and a CUDA build "
-                "of torch; leave out --gpu-id to use the CPU"
-            ) from error
+    use_gpu(gpu_id)
     is_folder = (Path(name) / "config.cfg").is_file()
     if not is_folder and not _is_pipeline_package(name):
         raise DialcorefError(
@@ -47,6 +40,24 @@ def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Lan
         for encoder in encoders_of(nlp):
             encoder.precision = precision
     return nlp
+
+
+def use_gpu(gpu_id: int) -> None:
+    """Build and run models on this GPU from now on. A negative id leaves them on the CPU."""
+    import spacy
+    import torch
+
+    if gpu_id < 0:
+        return
+    try:
+        if not torch.backends.mps.is_available() and gpu_id >= torch.cuda.device_count():
+            raise ValueError(f"torch finds {torch.cuda.device_count()} GPUs")
+        spacy.require_gpu(gpu_id)
+    except (ValueError, RuntimeError) as error:
+        raise DialcorefError(
+            f"cannot use GPU {gpu_id} ({str(error).strip()}). It needs a CUDA build of torch and "
+            "CuPy, from the `gpu` extra; leave out --gpu-id to use the CPU"
+        ) from error
 
 
 @contextmanager

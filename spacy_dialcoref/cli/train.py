@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Exit, Option
 
 from ..errors import DialcorefError, InputError
+from .model import use_gpu
 from .options import GpuId
 from .output import report
 
@@ -113,23 +114,13 @@ def _blaming(config: Path) -> Iterator[None]:
 
 @contextmanager
 def _device(gpu_id: int) -> Iterator[None]:
-    import spacy
     import torch
 
     if gpu_id < 0:
         # Denormal numbers, which small gradients turn into, are many times slower on a CPU.
         # Worker threads inherit the setting, so it must come before any work.
         torch.set_flush_denormal(True)
-    else:
-        try:
-            if not torch.backends.mps.is_available() and gpu_id >= torch.cuda.device_count():
-                raise ValueError(f"torch finds {torch.cuda.device_count()} GPUs")
-            spacy.require_gpu(gpu_id)
-        except (ValueError, RuntimeError) as error:
-            raise DialcorefError(
-                f"cannot use GPU {gpu_id} ({str(error).strip()}). It needs a CUDA build of torch "
-                "and `pip install en-dialcoref[gpu]`; leave out --gpu-id to use the CPU"
-            ) from error
+    use_gpu(gpu_id)
     try:
         yield
     finally:
