@@ -16,6 +16,7 @@ META = {
     "name": "dialcoref",
     "description": "Coreference, discourse deixis and bridging in dialogue",
     "license": "MIT",
+    "spacy_version": ">=3.8.0,<3.9.0",
     "sources": [
         {"name": "CODI-CRAC 2022", "author": "Yu et al., 2022", "license": "none stated"},
         {"name": "GUM 11.1", "author": "Zeldes, 2017", "license": "CC BY 4.0 (annotations)"},

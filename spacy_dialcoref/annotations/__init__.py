@@ -5,4 +5,4 @@ from .extensions import install_extensions
 
 install_extensions()
 
-__all__ = ["annotated_doc", "dialogue_doc", "to_dialogue"]
+__all__ = ["annotated_doc", "dialogue_doc", "install_extensions", "to_dialogue"]

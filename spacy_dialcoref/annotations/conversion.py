@@ -104,7 +104,7 @@ def _as_turn(item: Any, number: int) -> Turn:
     if isinstance(item, Turn):
         return item
     if isinstance(item, tuple | list) and len(item) == 2:
-        speaker, text = None if item[0] is None else str(item[0]), item[1]
+        speaker, text = None if item[0] is None else str(item[0]) or None, item[1]
         if isinstance(text, str):
             return Turn(speaker, text)
         if isinstance(text, tuple | list) and all(isinstance(w, str) and w.strip() for w in text):

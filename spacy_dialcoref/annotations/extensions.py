@@ -1,7 +1,9 @@
 """The `._.` attributes. All are getters over plain data, since a stored Span cannot be saved."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
@@ -42,7 +44,7 @@ class BridgingLink:
 
 def get_speaker(token: Token) -> str | None:
     if keys.TURNS not in token.doc.spans:
-        return None
+        return _assigned(token.doc, "speaker", token.idx)
     turns = ensure_turns(token.doc)["turns"]
     index = bisect_right(turns, token.idx, key=lambda turn: turn["characters"][0]) - 1
     inside = index >= 0 and token.idx < turns[index]["characters"][1]
@@ -91,7 +93,7 @@ def get_resolved_text(doc: Doc) -> str:
 
     text = doc.text
     if not store.has_entities(doc):
-        return text
+        return _assigned(doc, "resolved_text") or text
     pieces, position = [], 0
     for record, turn in zip(ensure_turns(doc)["turns"], rewrite(to_dialogue(doc)), strict=True):
         start, end = record["characters"]
@@ -100,14 +102,24 @@ def get_resolved_text(doc: Doc) -> str:
     return "".join(pieces) + text[position:]
 
 
-def install_extensions() -> None:
-    # Forced: other coreference packages use some of these names, and the last one loaded wins.
-    Token.set_extension("speaker", getter=get_speaker, force=True)
-    Span.set_extension("coref_entity", getter=get_entity, force=True)
-    Doc.set_extension("coref_entities", getter=get_entities, force=True)
-    Doc.set_extension("deixis", getter=get_deixis, force=True)
-    Doc.set_extension("bridges", getter=get_bridges, force=True)
-    Doc.set_extension("resolved_text", getter=get_resolved_text, force=True)
+def install_extensions(*, force: bool = False) -> None:
+    """Any spaCy program imports this module, so a name in use is only taken over by `force`."""
+    getters: list[tuple[Any, str, Callable]] = [
+        (Token, "speaker", get_speaker),
+        (Span, "coref_entity", get_entity),
+        (Doc, "coref_entities", get_entities),
+        (Doc, "deixis", get_deixis),
+        (Doc, "bridges", get_bridges),
+        (Doc, "resolved_text", get_resolved_text),
+    ]
+    for owner, name, getter in getters:
+        if force or not owner.has_extension(name):
+            owner.set_extension(name, getter=getter, force=True)
+
+
+def _assigned(doc: Doc, name: str, start: int | None = None) -> Any:
+    """What other code has assigned to a name that it shares with us, as fastcoref does."""
+    return doc.user_data.get(("._.", name, start, None))
 
 
 def _entity_records(doc: Doc) -> list[dict]:

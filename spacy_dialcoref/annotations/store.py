@@ -31,6 +31,8 @@ def is_given(doc: Doc, key: str) -> bool:
 
 def write_spans(doc: Doc, key: str, mentions: Iterable[Mention], **attrs: Any) -> None:
     spans = layout_of(doc).spans(doc, sorted(set(mentions), key=opening_order))
+    # A second run then leaves the keys in the same order, and the Doc with the same bytes.
+    doc.spans.pop(key, None)
     doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=attrs)
 
 

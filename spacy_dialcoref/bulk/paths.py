@@ -23,6 +23,8 @@ def find_files(paths: Iterable[Path], outputs: Sequence[os.stat_result] = ()) ->
     # A mistyped last name should not wait for hours of work on the others.
     for path in paths:
         if str(path) == "-" or (path.exists() and not path.is_dir()):
+            if str(path) != "-" and path.is_file() and _is_among(path, outputs):
+                raise InputError("this file is also the output, and would be lost", path)
             groups.append([path])
             continue
         if path.is_dir():

@@ -19,6 +19,7 @@ def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Lan
 
     from ..models.encoder import encoders_of
     from ..nn.precision import check_precision
+    from ..pipeline.base import DialoguePipe
 
     if precision is not None:
         check_precision(precision)
@@ -36,6 +37,8 @@ def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Lan
         raise
     except (OSError, ValueError) as error:
         raise DialcorefError(f"{name}: cannot load the pipeline: {str(error).strip()}") from error
+    if not any(isinstance(pipe, DialoguePipe) for _, pipe in nlp.pipeline):
+        report("warning", f"{name} has none of dialcoref's components, and will find nothing")
     if precision is not None:
         for encoder in encoders_of(nlp):
             encoder.precision = precision

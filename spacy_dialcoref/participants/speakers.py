@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from ..dialogue import Dialogue, Mention
@@ -12,17 +13,29 @@ _ROLES = frozenset(
     "agent assistant bot caller client customer guest host human interviewee "
     "interviewer participant person speaker spk system unknown user".split()
 )
+# A label with one of these is a firm's or a team's: "Acme" is not the speaker "Acme Support".
+_TEAMS = frozenset(
+    "billing department desk engineering finance helpdesk legal marketing office reception room "
+    "sales service services support team".split()
+)
 _TITLES = frozenset("doctor dr miss mr mrs ms mx prof professor".split())
-_NO_NAME = _ROLES | _TITLES | PRONOUNS | frozenset("and for from the with".split())
+_NO_NAME = _ROLES | _TITLES | PRONOUNS | frozenset("and for from ipad iphone the with".split())
+# "Mara (Acme)", "Mara | Sales", "Mara - Berlin": what follows a name is not part of it.
+_AFFILIATION = re.compile(r"[(\[|@]|\s[-–—/]\s")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _QUOTES = frozenset('"“”„«»')
+_SINGLE_QUOTES = frozenset("'‘’")
 _LONGEST_NAME = 4
 
 
 def name_parts(label: str) -> set[str]:
     """The words of a speaker's label that someone could call them by, in lower case."""
-    words = _LETTERS.findall(label)
-    if len(words) > _LONGEST_NAME + 1:
+    return next(filter(None, map(_parts, _AFFILIATION.split(label))), set())
+
+
+def _parts(name: str) -> set[str]:
+    words = _LETTERS.findall(name)
+    if len(words) > _LONGEST_NAME + 1 or any(word.lower() in _TEAMS for word in words):
         return set()
     # Two letters are a name in "Bo", and a code in "pm" or "UI".
     return {w.lower() for w in words if len(w) > 2 or (len(w) == 2 and w.istitle())} - _NO_NAME
@@ -58,7 +71,20 @@ class Cast:
                 opened = None
             elif word not in "”»" and not (index and self.lower[index - 1].isdigit()):
                 opened = index  # After a number, a straight quote means inches.
-        return frozenset(inside)
+        return frozenset(inside.union(*self._single_quotations()))
+
+    def _single_quotations(self) -> Iterator[range]:
+        """A single mark is also an apostrophe, so it must stand at the outer edge of a word."""
+        dialogue, opened = self.dialogue, None
+        for index in [i for i, word in enumerate(self.lower) if word in _SINGLE_QUOTES]:
+            turn, start, end = dialogue.locate(Mention(index, index + 1))
+            text = dialogue.turns[turn].text
+            before, after = text[max(0, start - 1) : start].strip(), text[end : end + 1].strip()
+            if not before and after:
+                opened = index
+            elif before and opened is not None and dialogue.turn_of(opened) == turn:
+                yield range(opened + 1, index)
+                opened = None
 
     @cached_property
     def neighbours(self) -> list[tuple[str | None, str | None]]:

@@ -18,7 +18,7 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 from torch import Tensor
 
-from ..annotations import keys, store
+from ..annotations import install_extensions, keys, store
 from ..annotations.conversion import read_dialogue
 from ..annotations.layout import layout_of
 from ..dialogue import Dialogue, Mention, opening_order
@@ -50,6 +50,7 @@ class DialoguePipe(TrainablePipe):
         self, vocab: Vocab, model: Head, name: str, *, scorer: Callable | None, **cfg: Any
     ) -> None:
         self.vocab, self.model, self.name = vocab, model, name
+        install_extensions(force=True)
         self.scorer = scorer
         self.cfg = cfg
         self._configured = deepcopy(cfg)

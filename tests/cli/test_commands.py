@@ -185,3 +185,19 @@ def test_a_closed_pipe_is_quiet():
     result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert result.stderr == b""
+
+
+@pytest.mark.parametrize("command", ["convert", "resolve"])
+def test_the_input_is_never_replaced_by_the_output(run, tmp_path, command):
+    path = tmp_path / "call.txt"
+    path.write_text("Mara: Hello.\n")
+    status, _, err = run(command, path, "--to", "json", "-o", path)
+    assert status == 1 and "also the output" in err
+    assert path.read_text() == "Mara: Hello.\n"
+
+
+@pytest.mark.parametrize("to", ["conllua", "corefud"])
+def test_a_repeated_id_is_made_distinct_in_a_corpus_file(run, to):
+    status, out, err = run("convert", CALL, CALL, "--to", to)
+    assert status == 0 and "two conversations have the id 'call'" in err
+    assert "# newdoc id = call\n" in out and "# newdoc id = call-2\n" in out
