@@ -50,6 +50,9 @@ def cluster_mentions(
         addresser = cast.speaker_of(mention) if by_entity and cast.is_address(mention) else None
         totals: dict[int, float] = {}
         for earlier, probability in choices:
+            # An "I" in a quotation looks like the speaker's own, and is usually someone else's.
+            if owner is not None and mentions[earlier].start in cast.quoted:
+                continue
             totals[cluster_of[earlier]] = totals.get(cluster_of[earlier], 0.0) + probability
         if owner is not None or addresser is not None:
             totals = {n: p for n, p in totals.items() if clusters[n].accepts(owner, addresser)}
