@@ -9,6 +9,7 @@ from ..dialogue import Dialogue
 from .conll2012 import read_conll2012
 from .conllua import read_conllua, write_conllua
 from .corefud import read_corefud, write_corefud
+from .ids import with_distinct_ids
 from .json_input import read_json
 from .native import write_json
 from .source import Skip, Source
@@ -41,7 +42,7 @@ FORMATS = {
     "json": Format(read_json, write_json, option="columns"),
     "jsonl": Format(read_json, option="columns"),
     "parquet": Format(read_json, option="columns"),
-    "conllua": Format(_corpus(read_conllua), write_conllua),
-    "corefud": Format(_corpus(read_corefud), write_corefud),
+    "conllua": Format(_corpus(read_conllua), lambda many: write_conllua(with_distinct_ids(many))),
+    "corefud": Format(_corpus(read_corefud), lambda many: write_corefud(with_distinct_ids(many))),
     "conll2012": Format(_corpus(read_conll2012)),
 }

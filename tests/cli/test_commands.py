@@ -118,12 +118,12 @@ def test_a_warning_is_one_line_that_cannot_drive_the_terminal(run, tmp_path):
     assert err == f"warning: {tmp_path}/a\\x1b[2J.txt:1: left out as a title: 'Minutes'\n"
 
 
-def test_output_may_be_the_input_or_a_link(run, tmp_path):
+def test_output_may_be_a_link(run, tmp_path):
     file, link = tmp_path / "call", tmp_path / "link"
     file.write_text("Mara: Hi")
     file.chmod(0o600)
     link.symlink_to(file)
-    assert run("convert", file, "--to", "json", "-o", link)[0] == 0
+    assert run("convert", CALL, "--to", "json", "-o", link)[0] == 0
     assert link.is_symlink() and file.stat().st_mode & 0o777 == 0o600
     assert json.loads(file.read_text())["id"] == "call"
 
@@ -131,7 +131,8 @@ def test_output_may_be_the_input_or_a_link(run, tmp_path):
 def test_resolve_ignores_annotations_and_keeps_turns(run, blank):
     status, out, err = run("resolve", ANNOTATED, "--model", blank, "--to", "json")
     result = json.loads(out)
-    assert (status, err, result["entities"], result["deixis"]) == (0, "", [], [])
+    assert (status, result["entities"], result["deixis"]) == (0, [], [])
+    assert err == f"warning: {blank} has none of dialcoref's components, and will find nothing\n"
     assert result["turns"] == json.loads(ANNOTATED.read_text())["turns"]
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from ...dialogue import LAYERS, Dialogue, Sentence
 from ...errors import DialcorefError
-from ..ids import with_distinct_ids
 from .cells import COLUMNS, EMPTY, FORM, IDENTITY
 from .layout import Names, annotation_columns, warn
 
@@ -18,7 +17,7 @@ _LINE_BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 def write_conllua(dialogues: Iterable[Dialogue]) -> Iterator[str]:
     """Yield the text of each dialogue, the first with the file's header. They must be tokenised."""
     header = f"# global.columns = {' '.join(COLUMNS)}\n"
-    for dialogue in with_distinct_ids(dialogues):
+    for dialogue in dialogues:
         if not dialogue.is_tokenised:
             raise DialcorefError(f"Conversation {dialogue.id!r} needs tokens to be CONLL-UA")
         yield header + "".join(f"{line}\n" for line in _lines(dialogue))

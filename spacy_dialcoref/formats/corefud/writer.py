@@ -9,7 +9,6 @@ from itertools import count, pairwise
 
 from ...dialogue import Dialogue, Sentence, Turn
 from ...errors import DialcorefError, DialcorefWarning
-from ..ids import with_distinct_ids
 from .escapes import escape_spaces
 from .marks import ENTITY_FIELDS, Marks, mark_annotations
 
@@ -17,7 +16,7 @@ from .marks import ENTITY_FIELDS, Marks, mark_annotations
 def write_corefud(dialogues: Iterable[Dialogue]) -> Iterator[str]:
     """The lines of one file, each with its line break. The dialogues must be tokenised."""
     entity_numbers, sentence_numbers = count(1), count(1)
-    for dialogue in with_distinct_ids(dialogues):
+    for dialogue in dialogues:
         if not dialogue.is_tokenised:
             raise DialcorefError(f"{dialogue.id!r} must be tokenised to be written as CorefUD")
         wordless = sum(not turn.tokens for turn in dialogue.turns)
