@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .spans import SpanEncoder, Vectors, feed_forward
+from .spans import SpanEncoder, Vectors, feed_forward, join_blocks
 from .tables import Query, SpanTable, WordTable
 
 # Spans are scored this many at a time, so that memory does not grow with the document.
@@ -89,5 +89,5 @@ class MentionClassifier(nn.Module):
 
     def forward(self, vectors: Vectors, query: Query) -> SpanScores:
         blocks = self.spans.blocks(vectors, SpanTable(query.words, query.spans))
-        logits = torch.cat([self.output(self.hidden(block)) for block in blocks])
+        logits = join_blocks(map(self.output, map(self.hidden, blocks)), len(query.spans))
         return SpanScores(query.spans, logits[:, 0].float())

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from .candidates import Candidates, EarlierMentions, NearestMentions, RecentUtterances
 from .pairs import PairScorer
-from .spans import SpanEncoder, Vectors
+from .spans import SpanEncoder, Vectors, join_blocks
 from .tables import Query, Rows, SpanTable
 
 # Anaphors are ranked this many at a time, so that the pair tensors stay in the processor's cache.
@@ -70,14 +70,16 @@ class Ranker(nn.Module):
         anaphor_vectors = mentions.index_select(0, anaphors)
         blocks = self.candidates(anaphors, mentions, table, antecedent_table, _BLOCK)
         projected = self.pairs.antecedent(antecedents)
-        outputs, terms = [], self.pairs.terms
-        for index, block, (kept, _) in zip(
-            anaphors.split(_BLOCK), anaphor_vectors.split(_BLOCK), blocks, strict=True
-        ):
-            rows = Rows(table, index[:, None]), Rows(antecedent_table, kept.indices)
+        terms = self.pairs.terms
+
+        def score(index: Tensor, block: Tensor, found: tuple[Candidates, Candidates]) -> Tensor:
+            rows = Rows(table, index[:, None]), Rows(antecedent_table, found[0].indices)
             sentences = self._sentences(vectors, rows[0]) if "sentence" in terms else None
-            outputs.append(self.pairs(block, antecedents, projected, rows, sentences))
-        logits, anaphor_logits = torch.cat(outputs), self.anaphor(anaphor_vectors).float()
+            return self.pairs(block, antecedents, projected, rows, sentences)
+
+        scored = map(score, anaphors.split(_BLOCK), anaphor_vectors.split(_BLOCK), blocks)
+        logits = join_blocks(scored, len(anaphors))
+        anaphor_logits = self.anaphor(anaphor_vectors).float()
         kept = _join([kept for kept, _ in blocks])
         return Ranking(
             anaphors=anaphors,

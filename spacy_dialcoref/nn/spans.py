@@ -1,6 +1,6 @@
 """A vector for each span of words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -32,6 +32,23 @@ class Gathered:
 
 
 Vectors = Tensor | Gathered
+
+
+def join_blocks(blocks: Iterable[Tensor], rows: int) -> Tensor:
+    """`torch.cat`, but filled in place when predicting.
+
+    Small results that are kept between large temporaries fragment the heap, by hundreds of
+    megabytes on a long meeting.
+    """
+    if torch.is_grad_enabled():
+        return torch.cat(list(blocks))
+    joined, start = torch.empty(0), 0
+    for block in blocks:
+        if not start:
+            joined = block.new_empty(rows, *block.shape[1:])
+        joined[start : start + len(block)] = block
+        start += len(block)
+    return joined
 
 
 def feed_forward(*, hidden: int, depth: int, outputs: int, dropout: float) -> nn.Sequential:
@@ -73,7 +90,7 @@ class SpanEncoder(nn.Module):
 
     def forward(self, vectors: Vectors, spans: SpanTable) -> Tensor:
         """vectors: (words, width). Returns (spans, self.width)."""
-        return torch.cat(list(self.blocks(vectors, spans)))
+        return join_blocks(self.blocks(vectors, spans), len(spans.index))
 
     def blocks(self, vectors: Vectors, spans: SpanTable) -> Iterator[Tensor]:
         whole = self.training or not len(spans.index)

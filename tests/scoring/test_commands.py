@@ -2,7 +2,6 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -110,8 +109,7 @@ def test_evaluate_scores_files_apart_and_together(run, monkeypatch):
     def resolve_keys(nlp, keys, *, given):
         return [key if given == "mentions" else key.without_annotations() for key in keys]
 
-    evaluation = SimpleNamespace(resolve_keys=resolve_keys)
-    monkeypatch.setitem(sys.modules, "spacy_dialcoref.training.evaluation", evaluation)
+    monkeypatch.setattr("spacy_dialcoref.training.evaluation.resolve_keys", resolve_keys)
     monkeypatch.setattr("spacy_dialcoref.cli.evaluate.load_model", lambda *_: None)
     first, second = files("deixis")[0], files("bridging")[0]
     alone = run("score", first, first, "--json")[1]

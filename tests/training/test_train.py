@@ -139,6 +139,7 @@ def test_a_kill_during_a_save_loses_nothing(spawn, tmp_path):
 
 
 def test_sigterm_and_ctrl_c_save_between_evaluations(train, tmp_path):
+    handler = signal.getsignal(signal.SIGINT)
     assert train(tmp_path / "whole")[0] == 0
     folder = tmp_path / "stopped"
     accidents[2] = send(signal.SIGTERM)
@@ -151,7 +152,7 @@ def test_sigterm_and_ctrl_c_save_between_evaluations(train, tmp_path):
     assert status == 0 and "continuing from step 7" in errors
     assert [line.split()[1] for line in table.splitlines()[2:]] == ["0", "4", "8", "9"]
     assert outcome(folder) == outcome(tmp_path / "whole")
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is handler
     nlp = spacy.load(folder / "model-best")
     assert "mentions" in nlp(TEXTS[0]).spans
     best = max(score for _, _, score, _ in outcome(folder)[1])
