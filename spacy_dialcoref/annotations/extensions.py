@@ -119,7 +119,8 @@ def install_extensions(*, force: bool = False) -> None:
 
 def _assigned(doc: Doc, name: str, start: int | None = None) -> Any:
     """What other code has assigned to a name that it shares with us, as fastcoref does."""
-    return doc.user_data.get(("._.", name, start, None))
+    key: Any = ("._.", name, start, None)
+    return doc.user_data.get(key)
 
 
 def _entity_records(doc: Doc) -> list[dict]:
