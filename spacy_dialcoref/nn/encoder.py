@@ -89,7 +89,7 @@ class WindowEncoder(nn.Module):
         """Each window's index and (words, width) vectors, in any order, a batch at a time."""
         dtype, device = self.prediction_type, self.device
         encoder: PackedEncoder | nn.Module = self.transformer
-        if dtype != torch.float32 and (tuned := self._tune(dtype, windows)):
+        if self.precision != "float32" and (tuned := self._tune(dtype, windows)):
             encoder = tuned.encoder
         elif dtype == torch.int8:
             dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32

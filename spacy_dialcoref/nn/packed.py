@@ -1,10 +1,11 @@
 """BERT's forward pass for prediction on a CPU, with windows laid end to end.
 
 Against the pass in `transformers`: adapters are merged, queries, keys and values are one product,
-no window is padded to another's length, and the products are in int8 or bfloat16.
+no window is padded to another's length, and the products can be in int8 or bfloat16.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -68,7 +69,9 @@ class PackedEncoder:
 class _Layer:
     def __init__(self, source: Any, heads: int, dtype: torch.dtype) -> None:
         self.source, self.heads, self.dtype = source, heads, dtype
-        self.attends_in_half = dtype == torch.bfloat16 or has_bfloat16(torch.device("cpu"))
+        self.attends_in_half = dtype == torch.bfloat16 or (
+            dtype == torch.int8 and has_bfloat16(torch.device("cpu"))
+        )
         self.linears: dict[str, Callable[[Tensor], Tensor]] = {}
 
     def __call__(self, hidden: Tensor, places: list[Place]) -> Tensor:
@@ -84,7 +87,9 @@ class _Layer:
         if name not in self.linears:
             weight = torch.cat([merged_weight(part) for part in parts])
             bias = torch.cat([getattr(part, "base", part).bias for part in parts])
-            if self.dtype != torch.int8:
+            if self.dtype == torch.float32:
+                self.linears[name] = partial(torch.nn.functional.linear, weight=weight, bias=bias)
+            elif self.dtype == torch.bfloat16:
                 self.linears[name] = HalfLinear(weight, bias)
             elif name == "narrow":
                 self.linears[name] = Int8AfterGelu(weight, bias)
@@ -98,15 +103,25 @@ class _Layer:
             projected = projected.bfloat16()
         parts = projected.unflatten(1, (3, self.heads, -1))
         mixed = torch.zeros_like(parts[:, 0])
-        parts[:, 0] *= parts.shape[-1] ** -0.5
         for start, length in places:
-            end = start + _round(length, _LENGTH_STEP)
-            queries, keys, values = parts[start:end].permute(1, 2, 0, 3)
-            # Plain products go to oneDNN, which in bfloat16 is twice as fast as fused attention.
-            scores = torch.bmm(queries, keys.transpose(1, 2))
-            scores[..., length:] = -torch.inf
-            mixed[start:end] = torch.bmm(scores.softmax(-1), values).transpose(0, 1)
+            end = start + (_round(length, _LENGTH_STEP) if self.attends_in_half else length)
+            own = parts[start:end].permute(1, 2, 0, 3)
+            heads = _attend_in_half(own, length) if self.attends_in_half else _attend_fused(own)
+            mixed[start:end] = heads.transpose(0, 1)
         return mixed.flatten(1)
+
+
+def _attend_in_half(parts: Tensor, length: int) -> Tensor:
+    """Plain products go to oneDNN, which in bfloat16 is twice as fast as fused attention."""
+    queries, keys, values = parts
+    scores = torch.bmm(queries.mul_(queries.shape[-1] ** -0.5), keys.transpose(1, 2))
+    scores[..., length:] = -torch.inf
+    return torch.bmm(scores.softmax(-1), values)
+
+
+def _attend_fused(parts: Tensor) -> Tensor:
+    queries, keys, values = parts[:, None]
+    return torch.nn.functional.scaled_dot_product_attention(queries, keys, values)[0]
 
 
 def _round(count: int, step: int) -> int:

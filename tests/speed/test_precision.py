@@ -108,6 +108,16 @@ def test_auto_follows_the_processor(folder, monkeypatch, int8, bfloat16, expecte
     assert encoders_of(load(folder, "auto"))[0].prediction_type == expected
 
 
+@pytest.mark.parametrize("kind", ["roberta", "modernbert"])
+def test_a_plain_processor_still_gets_merged_adapters(tiny_encoder, tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(precision_module, "has_int8", lambda device: False)
+    monkeypatch.setattr(precision_module, "has_bfloat16", lambda device: False)
+    folder = write_encoder(tiny_encoder, tmp_path / kind, kind)
+    nlp = tiny.build(folder, [], window=128, context=32, adapter_rank=4, precision="auto")
+    disturb(nlp)
+    assert 0 < distance(vectors(nlp), plain_vectors(nlp)) < 1e-3
+
+
 @pytest.mark.parametrize("precision", TUNED)
 def test_the_links_are_those_of_float32(fitted, folder, precision):
     assert tiny.resolve(load(folder, precision)) == tiny.resolve(fitted)
