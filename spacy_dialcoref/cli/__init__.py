@@ -16,27 +16,31 @@ from .output import report, show_warnings
 # Each is the function of that name, in the module of that name.
 COMMANDS = ["resolve", "rewrite", "convert", "score", "evaluate", "train", "benchmark"]
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
-
-@app.callback()
 def _program() -> None:
     """Find what the words in a conversation refer to."""
 
 
-for _name in COMMANDS:
-    _module = import_module(f".{_name}", __name__)
-    app.command(_name, context_settings=getattr(_module, "CONTEXT", None))(getattr(_module, _name))
+def make_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        callback=_program,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        module = import_module(f".{name}", __name__)
+        app.command(name, context_settings=getattr(module, "CONTEXT", None))(getattr(module, name))
+    return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and exit. A user's mistake gets one message and the status 1."""
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
+    # Setting up the other commands would take a third of a short run.
+    app = make_app([name for name in first if name in COMMANDS] or COMMANDS)
     try:
         with warnings.catch_warnings():
             show_warnings()

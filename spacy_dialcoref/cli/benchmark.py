@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,7 +19,7 @@ from .options import DEFAULT_MODEL, GpuId, Model, Precision, read_inputs
 from .output import report, write_output
 
 
-class Part(str, Enum):
+class Part(StrEnum):
     speed = "speed"
     scaling = "scaling"
     chats = "chats"

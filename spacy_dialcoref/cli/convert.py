@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from enum import Enum
+from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
@@ -16,7 +16,7 @@ from .options import Columns, Encoding, Files, Format, Output, Speakers, read_in
 from .output import write_output
 
 
-class Target(str, Enum):
+class Target(StrEnum):
     spacy = "spacy"
     conllua = "conllua"
     corefud = "corefud"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -20,7 +20,7 @@ from .output import write_output
 from .scores import AsJson, WithIntervals, read_key, table
 
 
-class Phase(str, Enum):
+class Phase(StrEnum):
     PREDICTED = "predicted"
     GOLD_MENTIONS = "gold-mentions"
     GOLD_ANAPHORS = "gold-anaphors"

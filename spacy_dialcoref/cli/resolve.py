@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -34,7 +34,7 @@ from .output import is_standard, wants_colour, write_output
 from .running import resolving
 
 
-class Target(str, Enum):
+class Target(StrEnum):
     text = "text"
     json = "json"
     conllua = "conllua"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 from typing import Annotated
 
@@ -36,12 +36,12 @@ from .running import resolving
 Results = Iterable[tuple[Dialogue, list[RewrittenTurn]]]
 
 
-class Style(str, Enum):
+class Style(StrEnum):
     replace_ = "replace"
     brackets = "brackets"
 
 
-class Target(str, Enum):
+class Target(StrEnum):
     text = "text"
     json = "json"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 CLOCK = r"-?\d{1,4}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?"
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -72,7 +72,7 @@ def _from_stamp(stamp: str) -> float | None:
     total = hours * 3600 + minutes * 60 + rest + float(f"0.{fraction}0")
     if match["date"] and (date := _year_month_day(match["date"])):
         try:
-            total += datetime(*date, tzinfo=timezone.utc).timestamp()
+            total += datetime(*date, tzinfo=UTC).timestamp()
         except ValueError:
             return None
         if zone := match["zone"]:

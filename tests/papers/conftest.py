@@ -6,7 +6,7 @@ from spacy.tokens import DocBin
 
 from scripts.paper.runs import CONFIGS, Runner
 from spacy_dialcoref.annotations import annotated_doc
-from spacy_dialcoref.cli import app
+from spacy_dialcoref.cli import make_app
 from spacy_dialcoref.training.corpus import make_example
 from spacy_dialcoref.training.markup import read_markup
 
@@ -63,7 +63,7 @@ def corpus(tmp_path_factory, dialogues):
 @pytest.fixture
 def in_process(monkeypatch):
     def train(runner, job, **_):
-        app(args=runner.arguments(job), standalone_mode=False)
+        make_app()(args=runner.arguments(job), standalone_mode=False)
 
     monkeypatch.setattr(Runner, "train", train)
 

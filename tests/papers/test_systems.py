@@ -13,7 +13,7 @@ from scripts.paper.report import Report
 from scripts.paper.runs import Runner
 from scripts.paper.search import STAGES, search, validation_keys
 from spacy_dialcoref.annotations import to_dialogue
-from spacy_dialcoref.cli import app
+from spacy_dialcoref.cli import make_app
 from spacy_dialcoref.errors import DialcorefError, InputError
 from spacy_dialcoref.models.head import shim_of
 from spacy_dialcoref.training.corpus import create_corpus, input_doc
@@ -28,7 +28,7 @@ def trained(tmp_path_factory, corpus, small):
     folder = tmp_path_factory.mktemp("runs")
     runner = Runner(folder, corpus / "validation", small, epochs=70, last_only=True)
     for job in plan(Corpora.find(corpus, licensed=False), ["T1"])[0]:
-        app(args=runner.arguments(job), standalone_mode=False)
+        make_app()(args=runner.arguments(job), standalone_mode=False)
     return runner
 
 
