@@ -34,6 +34,11 @@ workflows:
     - finish
     - evaluate
     - package
+  fast:
+    - fetch
+    - convert
+    - fast-train
+    - fast-finish
   paper:
     - fetch
     - convert
@@ -159,6 +164,47 @@ commands:
       - "training/pipeline"
     outputs:
       - "en_dialcoref/pipeline"
+
+  - name: "fast-train"
+    help: "Distil the installed en_dialcoref into distilroberta. A stopped run continues"
+    script:
+      - >-
+        python -m spacy_dialcoref train configs/fast.cfg -o training/distilled
+        --gpu-id ${vars.gpu_id} --restart-if-changed
+    deps:
+      - "configs/fast.cfg"
+      - "corpus/train"
+      - "corpus/gum"
+      - "corpus/invented"
+      - "en_dialcoref/pipeline"
+    outputs:
+      - "training/distilled/model-last"
+
+  - name: "fast-finish"
+    help: "Choose the distilled pipeline's thresholds, drop its teacher, and score it"
+    script:
+      - >-
+        python -m scripts.tune training/distilled/model-last corpus/validation
+        training/fast-thresholds.json --gpu-id ${vars.gpu_id}
+      - "python -m scripts.finish training/distilled/model-last training/fast-thresholds.json training/fast"
+      - >-
+        python -m scripts.report training/fast corpus/test corpus/gum/dev.spacy
+        -o metrics/fast.json --gpu-id ${vars.gpu_id}
+      - "python -m scripts.behaviour training/fast"
+    deps:
+      - "training/distilled/model-last"
+    outputs:
+      - "training/fast"
+      - "metrics/fast.json"
+
+  - name: "fast-ship"
+    help: "Replace the fast preset's weights in en_dialcoref/"
+    script:
+      - "python -m scripts.ship training/fast en_dialcoref --preset fast"
+    deps:
+      - "training/fast"
+    outputs:
+      - "en_dialcoref/fast"
 
   - name: "paper-train"
     help: "Train the two papers' systems, and print their tables with the papers' figures beside ours"

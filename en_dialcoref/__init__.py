@@ -1,5 +1,6 @@
-"""The trained pipeline, for `spacy.load("en_dialcoref")`."""
+"""The trained pipelines, for `spacy.load("en_dialcoref")`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,18 @@ from spacy.util import load_model_from_path
 import spacy_dialcoref.registration  # noqa: F401
 from spacy_dialcoref.errors import DialcorefError
 
+# spaCy loads only one name from a distribution, so the choice comes in through its `config`.
+FOLDERS = {"accurate": "pipeline", "fast": "fast"}
 
-def load(**overrides: Any) -> Language:
-    folder = Path(__file__).parent / "pipeline"
+
+def load(*, config: Mapping[str, Any] | None = None, **overrides: Any) -> Language:
+    settings = dict(config or {})
+    preset = settings.pop("preset", "accurate")
+    if preset not in FOLDERS:
+        raise DialcorefError(f"Unknown preset {preset!r}. Choose from {tuple(FOLDERS)}.")
+    folder = Path(__file__).parent / FOLDERS[preset]
     if not (folder / "config.cfg").is_file():
         raise DialcorefError(
             f"The trained pipeline is missing from {folder}. Reinstall en-dialcoref."
         )
-    return load_model_from_path(folder, **overrides)
+    return load_model_from_path(folder, config=settings, **overrides)

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-import spacy
 import typer
 
 from spacy_dialcoref import DialcorefError, dialogue_doc, to_dialogue
+from spacy_dialcoref.presets import load_pipeline
 from spacy_dialcoref.training.behaviour import KINDS, Check, check_links
 from spacy_dialcoref.training.markup import read_markup
 
@@ -20,7 +20,7 @@ def main(
 ) -> None:
     try:
         keys = list(read_markup(suite))
-        nlp = spacy.load(model)
+        nlp = load_pipeline(model)
     except (DialcorefError, OSError) as error:
         raise SystemExit(str(error)) from None
     # Only speakers and text go in, so the pipeline finds its own tokens and sentences.

@@ -17,22 +17,31 @@ META = {
     "description": "Coreference, discourse deixis and bridging in dialogue",
     "license": "MIT",
     "spacy_version": ">=3.8.0,<3.9.0",
-    "sources": [
-        {"name": "CODI-CRAC 2022", "author": "Yu et al., 2022", "license": "none stated"},
-        {"name": "GUM 11.1", "author": "Zeldes, 2017", "license": "CC BY 4.0 (annotations)"},
-        {"name": "Invented, model-labelled dialogues", "license": "MIT"},
-        {"name": "roberta-base", "author": "Liu et al., 2019", "license": "MIT"},
-    ],
     # The last scores of training are on data that the final stage has seen.
     "performance": {},
+}
+SOURCES = [
+    {"name": "CODI-CRAC 2022", "author": "Yu et al., 2022", "license": "none stated"},
+    {"name": "GUM 11.1", "author": "Zeldes, 2017", "license": "CC BY 4.0 (annotations)"},
+    {"name": "Invented, model-labelled dialogues", "license": "MIT"},
+]
+ENCODERS = {
+    "FacebookAI/roberta-base": {"author": "Liu et al., 2019", "license": "MIT"},
+    "distilbert/distilroberta-base": {"author": "Sanh et al., 2019", "license": "Apache 2.0"},
 }
 
 
 def finish(model: Path, settings: Path, output: Path) -> None:
-    overrides = {**json.loads(settings.read_text()), "paths.start": None}
+    overrides = json.loads(settings.read_text())
+    if "start" in spacy.util.load_config(model / "config.cfg")["paths"]:
+        overrides["paths.start"] = None
     # A trained vocabulary holds every word of the corpora, and no component needs it.
     nlp = spacy.load(model, exclude=["vocab"], config=overrides)
-    nlp.meta.update(META, version=version("en-dialcoref"))
+    if "distiller" in nlp.pipe_names:
+        nlp.remove_pipe("distiller")
+    encoder = nlp.get_pipe_config("transformer")["model"]["name"]
+    sources = [*SOURCES, {"name": Path(encoder).name, **ENCODERS.get(encoder, {})}]
+    nlp.meta.update(META, sources=sources, version=version("en-dialcoref"))
     for _, pipe in nlp.pipeline:
         for shim in getattr(getattr(pipe, "model", None), "shims", ()):
             if isinstance(shim, TorchShim):

@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parents[1] / "spacy_dialcoref"
 LAYERS = [
     {"dialogue", "errors", "english", "limits", "files"},
     {"formats", "scoring", "nn", "rewriting", "rendering", "participants"},
-    {"annotations"},
+    {"annotations", "presets"},
     {"models"},
     {"pipeline"},
     {"training", "benchmark", "bulk"},

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..formats import read
 from ..formats.native.writer import to_json
 from ..formats.parquet import row_line, schema
+from ..presets import load_pipeline
 from .resolver import Advance, Batch, Item, Load, Resolver, batched, pending
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def _load(model: str, precision: str | None, use_gpu: bool) -> Language:
 
     if use_gpu:
         spacy.require_gpu()
-    nlp = spacy.load(model)
+    nlp = load_pipeline(model)
     for encoder in encoders_of(nlp):
         encoder.precision = check_precision(precision or encoder.precision)
     return nlp

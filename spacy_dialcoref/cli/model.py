@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import DialcorefError
+from ..presets import PREFIX, load_pipeline
 from .output import report
 
 if TYPE_CHECKING:
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 
 
 def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Language:
-    import spacy
-
     from ..models.encoder import encoders_of
     from ..nn.precision import check_precision
     from ..pipeline.base import DialoguePipe
@@ -25,14 +24,14 @@ def load_model(name: str, gpu_id: int = -1, precision: str | None = None) -> Lan
         check_precision(precision)
     use_gpu(gpu_id)
     is_folder = (Path(name) / "config.cfg").is_file()
-    if not is_folder and not _is_pipeline_package(name):
+    if not is_folder and not name.startswith(PREFIX) and not _is_pipeline_package(name):
         raise DialcorefError(
             f"{name}: no such pipeline. --model takes the name of an installed spaCy pipeline, "
             "or a folder that holds a config.cfg"
         )
     try:
         with announcing_downloads():
-            nlp = spacy.load(Path(name) if is_folder else name)
+            nlp = load_pipeline(Path(name) if is_folder else name)
     except DialcorefError:
         raise
     except (OSError, ValueError) as error:

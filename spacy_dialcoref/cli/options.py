@@ -28,7 +28,12 @@ Files = Annotated[
 Output = Annotated[
     Path | None, Option("--output", "-o", help="Write to this file, not to standard output.")
 ]
-Model = Annotated[str, Option("--model", metavar="NAME_OR_DIR", help="The pipeline to run.")]
+Model = Annotated[
+    str,
+    Option(
+        "--model", metavar="NAME_OR_DIR", help="The pipeline to run, such as en_dialcoref:fast."
+    ),
+]
 GpuId = Annotated[int, Option("--gpu-id", metavar="N", help="The GPU to use; -1 is the CPU.")]
 Precision = Annotated[
     str | None,

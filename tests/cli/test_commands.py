@@ -157,6 +157,7 @@ def test_resolve_next_to_nothing(run, blank, tmp_path, text):
     [
         (["--model", "no_such_model"], "no_such_model: no such pipeline"),
         (["--model", "json"], "json: no such pipeline"),
+        (["--model", "en_dialcoref:quick"], "Unknown preset 'quick'"),
         (["--gpu-id", "999"], "cannot use GPU 999"),
     ],
 )
