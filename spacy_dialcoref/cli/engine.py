@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..bulk.resolver import Advance, Batch, run_here
 from ..errors import DialcorefError
+from ..presets import PREFIX
 from .model import load_model
 from .output import report
 
@@ -35,14 +36,15 @@ class Engine:
 
     def describe(self) -> str:
         """Whatever, apart from the conversation, a result depends on."""
-        folder = Path(self.model)
+        folder, preset = Path(self.model), self.model if self.model.startswith(PREFIX) else None
         if not (folder / "config.cfg").is_file():
-            spec = find_spec(self.model) if self.model.isidentifier() else None
+            package = PREFIX.rstrip(":") if preset else self.model
+            spec = find_spec(package) if package.isidentifier() else None
             if not spec or not spec.origin:
                 return repr((self.model, self.precision, self.gpu_id >= 0))
             folder = Path(spec.origin).parent
         files = [*_stamps(folder, "*"), *_stamps(Path(__file__).parents[1], "*.py")]
-        return repr((files, self.precision, self.gpu_id >= 0))
+        return repr((files, preset, self.precision, self.gpu_id >= 0))
 
     def _run_on_ray(
         self, address: str, batches: Iterable[Batch], advance: Advance
