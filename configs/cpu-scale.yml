@@ -1,5 +1,5 @@
 # The papers' systems at a size that a CPU can train. Each config takes those that it has.
-epochs: 10
+epochs: 5
 overrides:
   vars.encoder: "sentence-transformers/all-MiniLM-L6-v2"
   vars.tokenizer: null
