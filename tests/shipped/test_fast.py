@@ -1,0 +1,52 @@
+"""The fast preset is a whole pipeline of its own."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+import spacy
+
+from spacy_dialcoref import DialcorefError, dialogue_doc, to_dialogue
+from spacy_dialcoref.training.behaviour import check_links
+from tests.shipped.test_habits import SUITE
+
+TEXT = "Mara: The printer jammed.\nInes: I fixed it."
+
+
+@pytest.fixture(scope="module")
+def fast():
+    return spacy.load("en_dialcoref", config={"preset": "fast"})
+
+
+def test_it_has_the_same_components_on_a_smaller_encoder(nlp, fast):
+    assert fast.pipe_names == nlp.pipe_names
+    assert fast.config["components"]["transformer"]["model"]["name"].endswith("distilroberta-base")
+    assert [span.text for span in fast(TEXT).spans["coref_clusters_1"]] == ["The printer", "it"]
+
+
+def test_nine_in_ten_links_of_the_behavioural_suite_are_right(fast):
+    docs = (dialogue_doc(fast, [(t.speaker, t.text) for t in key.turns]) for key in SUITE)
+    responses = map(to_dialogue, fast.pipe(docs))
+    checks = [c for pair in zip(SUITE, responses, strict=True) for c in check_links(*pair)]
+    assert sum(check.correct for check in checks) >= 0.9 * len(checks) > 500
+
+
+def test_other_settings_go_with_the_preset():
+    config = {"preset": "fast", "components.mention_extractor.threshold": 1.1}
+    assert not spacy.load("en_dialcoref", config=config)(TEXT).spans["mentions"]
+    assert config["preset"] == "fast"
+
+
+def test_the_command_line_names_it(fast):
+    command = [sys.executable, "-m", "spacy_dialcoref", "resolve", "-", "--to", "json"]
+    command += ["--model", "en_dialcoref:fast"]
+    run = subprocess.run(command, input=TEXT, capture_output=True, text=True, check=True)
+    found = [m["score"] for e in json.loads(run.stdout)["entities"] for m in e["mentions"]]
+    expected = [score for entity in fast(TEXT)._.coref_entities for score in entity.scores]
+    assert found == pytest.approx(expected, abs=1e-3)
+
+
+def test_an_unknown_preset_is_refused():
+    with pytest.raises(DialcorefError, match="Unknown preset 'quick'"):
+        spacy.load("en_dialcoref", config={"preset": "quick"})
