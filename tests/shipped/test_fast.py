@@ -22,7 +22,8 @@ def fast():
 def test_it_has_the_same_components_on_a_smaller_encoder(nlp, fast):
     assert fast.pipe_names == nlp.pipe_names
     assert fast.config["components"]["transformer"]["model"]["name"].endswith("distilroberta-base")
-    assert [span.text for span in fast(TEXT).spans["coref_clusters_1"]] == ["The printer", "it"]
+    doc = fast(TEXT)
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]
 
 
 def test_nine_in_ten_links_of_the_behavioural_suite_are_right(fast):
@@ -34,7 +35,8 @@ def test_nine_in_ten_links_of_the_behavioural_suite_are_right(fast):
 
 def test_other_settings_go_with_the_preset():
     config = {"preset": "fast", "components.mention_extractor.threshold": 1.1}
-    assert not spacy.load("en_dialcoref", config=config)(TEXT).spans["mentions"]
+    doc = spacy.load("en_dialcoref", config=config)(TEXT)
+    assert not doc.spans["mentions"]
     assert config["preset"] == "fast"
 
 
