@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
@@ -142,19 +143,22 @@ class _Builder:
     def _members(self) -> dict[str, list[str]]:
         known = {placed.entity for placed in self.placed}
         members: dict[str, list[str]] = {}
+        lines: dict[tuple[str, str], int] = {}
         for _, mark, entity, line in self.placed:
             for name in mark.members:
                 member = self._key(name, line)
                 if member not in known:
                     cause = f"unknown member {name!r}: no mention has that id"
                     raise InputError(cause, self.source, line)
-                if member not in members.setdefault(entity, []):
-                    members[entity].append(member)
-                try:
-                    TopologicalSorter(members).prepare()
-                except CycleError:
-                    cause = f"a cycle of members: {entity!r} would be a member of itself"
-                    raise InputError(cause, self.source, line) from None
+                if (member, entity) not in lines:
+                    lines[member, entity] = line
+                    members.setdefault(entity, []).append(member)
+        try:
+            TopologicalSorter(members).prepare()
+        except CycleError as error:
+            line, entity = max((lines[pair], pair[1]) for pair in pairwise(error.args[1]))
+            cause = f"a cycle of members: {entity!r} would be a member of itself"
+            raise InputError(cause, self.source, line) from None
         return members
 
     def _deixis(self) -> Iterator[Deixis]:
@@ -192,5 +196,6 @@ def _tokenise(line: Line) -> list[tuple[int, int]]:
     for token in _english().make_doc(line.text):
         if not token.is_space:
             start, end = token.idx, token.idx + len(token)
-            tokens += pairwise([start, *(edge for edge in edges if start < edge < end), end])
+            inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+            tokens += pairwise([start, *inside, end])
     return tokens

@@ -118,3 +118,8 @@ def test_files(tmp_path):
     path.write_bytes("# id = one\nA: café".encode("latin-1"))
     with pytest.raises(InputError, match=":2: not UTF-8"):
         read_markup(path)
+
+
+def test_a_long_line_is_cut_at_every_bracket():
+    [dialogue] = parse_markup("# id = long\nMara: " + "s[I] " * 20_000)
+    assert dialogue.words[-2:] == ("s", "I") and len(dialogue.entities[0].mentions) == 20_000
