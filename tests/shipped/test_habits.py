@@ -60,7 +60,9 @@ def test_batch_size_changes_hardly_a_link_in_lower_precision(nlp):
     assert len(alone & together) >= 0.995 * len(alone)
 
 
-def test_nine_in_ten_links_of_the_behavioural_suite_are_right(nlp):
+@pytest.mark.parametrize("fixture", ["nlp", "fast"])
+def test_nine_in_ten_links_of_the_behavioural_suite_are_right(request, fixture):
+    nlp = request.getfixturevalue(fixture)
     docs = (dialogue_doc(nlp, [(turn.speaker, turn.text) for turn in key.turns]) for key in SUITE)
     responses = map(to_dialogue, nlp.pipe(docs))
     checks = [c for pair in zip(SUITE, responses, strict=True) for c in check_links(*pair)]
