@@ -15,12 +15,13 @@ vars:
   codi_crac_url: "https://raw.githubusercontent.com/UniversalAnaphora/CODI-CRAC22-Corpus/2f7b2506b87e2fd58da44b4f1d197483deba03ef"
   gum_url: "https://raw.githubusercontent.com/amir-zeldes/gum/72ce5ac14978a324c2fd18d49484e65292cbe316"
   smoke: >-
-    --restart --components.transformer.model.name training/smoke/encoder
-    --components.transformer.model.revision null --paths.train training/smoke/corpus/train
-    --paths.dev training/smoke/corpus/validation --paths.gum training/smoke/corpus/gum/train.spacy
+    --restart --paths.train training/smoke/corpus/train --paths.dev training/smoke/corpus/validation
     --paths.invented training/smoke/corpus/invented --training.batcher.size 100
     --training.max_steps 60 --training.eval_frequency 30
     --training.optimizer.learn_rate.warmup_steps 5 --training.optimizer.learn_rate.initial_rate 0.003
+  smoke_joint: >-
+    --components.transformer.model.name training/smoke/encoder
+    --components.transformer.model.revision null --paths.gum training/smoke/corpus/gum/train.spacy
 
 directories: ["assets", "corpus"]
 
@@ -29,8 +30,10 @@ workflows:
     - fetch
     - convert
     - train
+    - heads
     - tune
     - train-final
+    - heads-final
     - finish
     - evaluate
     - package
@@ -38,6 +41,7 @@ workflows:
     - fetch
     - convert
     - fast-train
+    - fast-heads
     - fast-finish
   paper:
     - fetch
@@ -90,18 +94,30 @@ commands:
     outputs:
       - "training/held-out/model-last"
 
+  - name: "heads"
+    help: "Train small new deixis and bridging heads over that encoder"
+    script:
+      - >-
+        python -m spacy_dialcoref train configs/heads.cfg -o training/held-out-heads
+        --gpu-id ${vars.gpu_id} --restart-if-changed
+    deps:
+      - "configs/heads.cfg"
+      - "training/held-out/model-last"
+    outputs:
+      - "training/held-out-heads/model-last"
+
   - name: "tune"
     help: "Choose the thresholds on the validation set, and score it"
     script:
       - >-
-        python -m scripts.tune training/held-out/model-last corpus/validation
+        python -m scripts.tune training/held-out-heads/model-last corpus/validation
         training/thresholds.json --gpu-id ${vars.gpu_id}
-      - "python -m scripts.finish training/held-out/model-last training/thresholds.json training/tuned"
+      - "python -m scripts.finish training/held-out-heads/model-last training/thresholds.json training/tuned"
       - >-
         python -m scripts.report training/tuned corpus/validation -o metrics/validation.json
         --gpu-id ${vars.gpu_id}
     deps:
-      - "training/held-out/model-last"
+      - "training/held-out-heads/model-last"
       - "corpus/validation"
       - "scripts/tune.py"
     outputs:
@@ -123,12 +139,25 @@ commands:
     outputs:
       - "training/final/model-last"
 
+  - name: "heads-final"
+    help: "Train the small heads over the final encoder, with the validation set too"
+    script:
+      - >-
+        python -m spacy_dialcoref train configs/heads.cfg -o training/final-heads
+        --gpu-id ${vars.gpu_id} --restart-if-changed --paths.start training/final/model-last
+        --corpora.train.corpus.sources.validation.share 1.0
+    deps:
+      - "configs/heads.cfg"
+      - "training/final/model-last"
+    outputs:
+      - "training/final-heads/model-last"
+
   - name: "finish"
     help: "Give the final pipeline the tuned thresholds and half-size weights"
     script:
-      - "python -m scripts.finish training/final/model-last training/thresholds.json training/pipeline"
+      - "python -m scripts.finish training/final-heads/model-last training/thresholds.json training/pipeline"
     deps:
-      - "training/final/model-last"
+      - "training/final-heads/model-last"
       - "training/thresholds.json"
     outputs:
       - "training/pipeline"
@@ -180,19 +209,31 @@ commands:
     outputs:
       - "training/distilled/model-last"
 
-  - name: "fast-finish"
-    help: "Choose the distilled pipeline's thresholds, drop its teacher, and score it"
+  - name: "fast-heads"
+    help: "Train small new deixis and bridging heads over the distilled encoder"
     script:
       - >-
-        python -m scripts.tune training/distilled/model-last corpus/validation
+        python -m spacy_dialcoref train configs/heads.cfg -o training/distilled-heads
+        --gpu-id ${vars.gpu_id} --restart-if-changed --paths.start training/distilled/model-last
+    deps:
+      - "configs/heads.cfg"
+      - "training/distilled/model-last"
+    outputs:
+      - "training/distilled-heads/model-last"
+
+  - name: "fast-finish"
+    help: "Choose the fast pipeline's thresholds, and score it"
+    script:
+      - >-
+        python -m scripts.tune training/distilled-heads/model-last corpus/validation
         training/fast-thresholds.json --gpu-id ${vars.gpu_id}
-      - "python -m scripts.finish training/distilled/model-last training/fast-thresholds.json training/fast"
+      - "python -m scripts.finish training/distilled-heads/model-last training/fast-thresholds.json training/fast"
       - >-
         python -m scripts.report training/fast corpus/test corpus/gum/dev.spacy
         -o metrics/fast.json --gpu-id ${vars.gpu_id}
       - "python -m scripts.behaviour training/fast"
     deps:
-      - "training/distilled/model-last"
+      - "training/distilled-heads/model-last"
     outputs:
       - "training/fast"
       - "metrics/fast.json"
@@ -236,21 +277,29 @@ commands:
       - "python -m scripts.fetch training/smoke/assets --manifest data/smoke.yml --source data"
       - "python -m scripts.convert training/smoke/assets training/smoke/corpus --smoke"
       - "python -m scripts.tiny_encoder training/smoke/encoder"
-      - "python -m spacy_dialcoref train ${vars.config} -o training/smoke/held-out ${vars.smoke}"
+      - "python -m spacy_dialcoref train ${vars.config} -o training/smoke/held-out ${vars.smoke} ${vars.smoke_joint}"
       - >-
-        python -m scripts.tune training/smoke/held-out/model-last training/smoke/corpus/validation
+        python -m spacy_dialcoref train configs/heads.cfg -o training/smoke/held-out-heads ${vars.smoke}
+        --paths.start training/smoke/held-out/model-last --corpora.train.words 2000
+      - >-
+        python -m scripts.tune training/smoke/held-out-heads/model-last training/smoke/corpus/validation
         training/smoke/thresholds.json
       - >-
         python -m spacy_dialcoref train ${vars.config} -o training/smoke/final ${vars.smoke}
-        --paths.start training/smoke/held-out/model-last
+        ${vars.smoke_joint} --paths.start training/smoke/held-out/model-last
         --corpora.train.sources.validation.share 2.0
       - >-
-        python -m scripts.finish training/smoke/final/model-last training/smoke/thresholds.json
+        python -m spacy_dialcoref train configs/heads.cfg -o training/smoke/final-heads ${vars.smoke}
+        --paths.start training/smoke/final/model-last --corpora.train.words 2000
+        --corpora.train.corpus.sources.validation.share 1.0
+      - >-
+        python -m scripts.finish training/smoke/final-heads/model-last training/smoke/thresholds.json
         training/smoke/pipeline
       - "python -m scripts.report training/smoke/pipeline training/smoke/corpus/test -o training/smoke/test.json"
       - "python -m scripts.package training/smoke/pipeline training/smoke/dist"
     deps:
       - "${vars.config}"
+      - "configs/heads.cfg"
       - "data/smoke.txt"
     outputs:
       - "training/smoke/dist"

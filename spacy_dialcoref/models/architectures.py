@@ -107,6 +107,7 @@ def build_ranker(
     terms: Sequence[str] = ("product", "anaphor"),
     separate_outputs: bool = False,
     proposals: Callable | None = None,
+    rate_scale: float = 1.0,
 ) -> Head:
     pairs = partial(
         PairScorer,
@@ -121,7 +122,7 @@ def build_ranker(
     build = partial(
         _build_ranker, spans=spans, candidates=candidates, pairs=pairs, proposals=proposals
     )
-    return wrap_head(SPAN_RANKER if proposals else "dialcoref.ranker", tok2vec, build)
+    return wrap_head(SPAN_RANKER if proposals else "dialcoref.ranker", tok2vec, build, rate_scale)
 
 
 def _build_classifier(*, width: int, spans: Callable, **options: Any) -> MentionClassifier:

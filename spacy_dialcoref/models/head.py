@@ -19,7 +19,9 @@ Tok2Vec = Model[list[Doc], list[Floats2d]]
 Head = Model[tuple[list[Doc], Query], Any]
 
 
-def wrap_head(name: str, tok2vec: Tok2Vec, build: Callable[..., nn.Module]) -> Head:
+def wrap_head(
+    name: str, tok2vec: Tok2Vec, build: Callable[..., nn.Module], rate_scale: float = 1.0
+) -> Head:
     """`build` gets the encoder's width, and whatever sizes the component initializes with.
 
     The output is the module's own, in torch. Its gradient is passed back as a torch loss.
@@ -30,7 +32,7 @@ def wrap_head(name: str, tok2vec: Tok2Vec, build: Callable[..., nn.Module]) -> H
         init=_initialize,
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
-        shims=[TorchShim(build)],
+        shims=[TorchShim(build, rate_scale=rate_scale)],
     )
 
 

@@ -23,6 +23,7 @@ from ..participants import Cast
 from .coverage import warn_of_split_words, warn_of_unreachable
 from .editing import as_heard, as_typed, chunk_bounds, excerpt
 from .markup import read_markup
+from .stammers import with_stammers
 
 GIVEN = ("nothing", "mentions", "anaphors")
 Reader = Callable[[Language], Iterable[Example]]
@@ -48,6 +49,7 @@ def create_mixture(
     typed: float = 0.0,
     heard: float = 0.0,
     seed: int = 0,
+    stammered: float = 0.0,
 ) -> Reader:
     """An endless, shuffled stream for `max_epochs = -1`. The same seed gives the same stream.
 
@@ -55,6 +57,7 @@ def create_mixture(
         over 1) and the number of `epochs` after which it is left out.
     typed, heard: how often a dialogue is rewritten as a person would type it, or as speech
         recognition would write it.
+    stammered: how often, apart from that, it gets repeated words and hesitations.
     """
     for name, source in sources.items():
         _check_source(name, source)
@@ -82,6 +85,8 @@ def create_mixture(
                 chunk, draw = excerpt(dialogue, *bounds), chance.random()
                 if draw < heard + typed:
                     chunk = as_heard(chunk) if draw < heard else as_typed(chunk)
+                if stammered and chance.random() < stammered:
+                    chunk = with_stammers(chunk, chance)
                 yield make_example(nlp, chunk, given)
 
     return stream

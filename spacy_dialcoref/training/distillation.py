@@ -14,6 +14,7 @@ from ..errors import DialcorefError
 from ..models.listener import build_listener, output_width
 from ..pipeline.base import DialoguePipe
 from ..pipeline.transformer import DialogueTransformer
+from .stages import copy_weights
 
 
 class Distiller:
@@ -55,8 +56,8 @@ class Distiller:
             )
         heads = dict(self.teacher.pipeline)
         for name, pipe in nlp.pipeline[: nlp.pipe_names.index(self.name)]:
-            if isinstance(pipe, DialoguePipe) and isinstance(head := heads.get(name), DialoguePipe):
-                pipe.model.from_bytes(head.model.to_bytes())
+            if isinstance(pipe, DialoguePipe) and isinstance(heads.get(name), DialoguePipe):
+                copy_weights(self.teacher, nlp, name)
 
     def update(
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any

@@ -24,7 +24,7 @@ def excerpt(dialogue: Dialogue, start: int, end: int) -> Dialogue:
         inside = first <= mention.start and mention.end <= last
         return Mention(mention.start - first, mention.end - first) if inside else None
 
-    return _rebuild(dialogue, dialogue.turns[start:end], move)
+    return rebuild(dialogue, dialogue.turns[start:end], move)
 
 
 def chunk_bounds(
@@ -64,7 +64,7 @@ def _retype(dialogue: Dialogue, words: Sequence[str]) -> Dialogue:
         start, end = positions[mention.start], positions[mention.end]
         return Mention(start, end) if start < end else None
 
-    return _rebuild(dialogue, turns, move)
+    return rebuild(dialogue, turns, move)
 
 
 def _join(turn: Turn, words: list[str]) -> Turn:
@@ -78,8 +78,12 @@ def _join(turn: Turn, words: list[str]) -> Turn:
     return replace(turn, text=text, tokens=tuple(tokens), sentences=sentences)
 
 
-def _rebuild(dialogue: Dialogue, turns: Sequence[Turn], move: Move) -> Dialogue:
-    def move_all(mentions: Sequence[Mention]) -> tuple[Mention, ...]:
+def rebuild(
+    dialogue: Dialogue, turns: Sequence[Turn], move: Move, move_utterance: Move | None = None
+) -> Dialogue:
+    """The dialogue with other turns. `move` says where a range is in them, if it still is."""
+
+    def move_all(mentions: Sequence[Mention], move: Move = move) -> tuple[Mention, ...]:
         return tuple(dict.fromkeys(m for m in map(move, mentions) if m is not None))
 
     moved = [replace(entity, mentions=move_all(entity.mentions)) for entity in dialogue.entities]
@@ -88,7 +92,8 @@ def _rebuild(dialogue: Dialogue, turns: Sequence[Turn], move: Move) -> Dialogue:
     entity_of = {mention: entity for entity in dialogue.entities for mention in entity.mentions}
     deixis, bridges = [], []
     for link in dialogue.deixis:
-        if (anaphor := move(link.anaphor)) and (antecedents := move_all(link.antecedents)):
+        antecedents = move_all(link.antecedents, move_utterance or move)
+        if antecedents and (anaphor := move(link.anaphor)):
             deixis.append(Deixis(anaphor, antecedents))
     for bridge in dialogue.bridges:
         if anaphor := move(bridge.anaphor):

@@ -1,7 +1,8 @@
-"""Pipelines whose steps are trained one at a time, each with an encoder of its own."""
+"""Training in stages: each starts from the weights or the output of one before it."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
@@ -12,7 +13,10 @@ from spacy.util import registry
 from ..annotations import dialogue_doc, keys, store
 from ..annotations.layout import layout_of
 from ..errors import DialcorefError, InputError
+from ..pipeline.base import DialoguePipe
 from .corpus import Reader
+
+_WIDTHS = ("hidden", "projection", "coarse_width")
 
 
 def assemble(folders: Iterable[str | Path]) -> Language:
@@ -34,15 +38,36 @@ def create_start_from(path: Path | None = None) -> Callable[[Language], Language
 
     def start_from(nlp: Language) -> Language:
         if path is not None:
-            earlier = dict(_load(path).pipeline)
+            earlier = _load(path)
             for name, pipe in nlp.pipeline:
                 if isinstance(pipe, TrainablePipe):
-                    if not isinstance(source := earlier.get(name), TrainablePipe):
+                    if not isinstance(dict(earlier.pipeline).get(name), TrainablePipe):
                         raise InputError(f'this pipeline has no "{name}" to start from', path)
-                    pipe.model.from_bytes(source.model.to_bytes())
+                    copy_weights(earlier, nlp, name)
         return nlp
 
     return start_from
+
+
+def copy_weights(source: Language, target: Language, name: str) -> None:
+    """From one pipeline's component to another's. A head takes the widths that they have."""
+    theirs, ours = (nlp.config.interpolate()["components"][name] for nlp in (source, target))
+    if isinstance(target.get_pipe(name), DialoguePipe):
+        model = _with_widths(ours["model"], theirs["model"])
+        if model != ours["model"]:
+            target.replace_pipe(name, ours.pop("factory"), config={**ours, "model": model})
+    giver, taker = (cast(TrainablePipe, nlp.get_pipe(name)) for nlp in (source, target))
+    taker.model.from_bytes(giver.model.to_bytes())
+
+
+def _with_widths(ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
+    result = dict(ours)
+    for key in ours.keys() & theirs.keys():
+        if key in _WIDTHS:
+            result[key] = theirs[key]
+        elif isinstance(ours[key], dict) and isinstance(theirs[key], dict):
+            result[key] = _with_widths(ours[key], theirs[key])
+    return result
 
 
 @registry.readers("dialcoref.WithMentions.v1")
