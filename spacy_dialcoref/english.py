@@ -1,5 +1,7 @@
 """The closed word classes of English that more than one layer needs, in lower case."""
 
+from collections.abc import Sequence
+
 FIRST_SINGULAR = frozenset({"i", "me", "my", "mine", "myself"})
 FIRST_PLURAL = frozenset({"we", "us", "our", "ours", "ourselves"})
 SECOND = frozenset({"you", "your", "yours", "yourself", "yourselves", "u", "ur", "ya"})
@@ -12,3 +14,22 @@ PERSONAL_PRONOUNS = (
     FIRST_SINGULAR | FIRST_PLURAL | SECOND | MASCULINE | FEMININE | NEUTER | THIRD_PLURAL
 )
 PRONOUNS = PERSONAL_PRONOUNS | DEMONSTRATIVES | {"here", "there", "one", "which", "who"}
+# The pronoun that a word is, if it is a whole mention: "I'll", "we're" and "we'll" stay one token
+# when they are written with no apostrophe, and role-players use the old forms of "you".
+_RESPELLED = {
+    "ill": "i",
+    "were": "we",
+    "well": "we",
+    **dict.fromkeys(("ye", "thee", "thou"), "you"),
+    "thy": "your",
+}
+
+
+def as_mention(word: str) -> str:
+    """The usual form of a word in lower case that is a mention by itself."""
+    return _RESPELLED.get(word, word)
+
+
+def is_pronoun(words: Sequence[str]) -> bool:
+    """Whether these, the words of a mention, are one pronoun."""
+    return len(words) == 1 and as_mention(words[0].lower()) in PRONOUNS

@@ -65,7 +65,7 @@ def word_table(layouts: Sequence[Layout], device: torch.device) -> WordTable:
 
 @lru_cache(maxsize=50_000)
 def _lexical(word: str) -> tuple[int, ...]:
-    group = int(_GROUPS.get(word, Group.NONE))
+    group = int(_GROUPS.get(english.as_mention(word), Group.NONE))
     form = crc32(word.encode("utf-8", "replace"))
     has_content = word not in FILLERS and any(character.isalnum() for character in word)
     rule_group = group if word in _IN_RULES else 0

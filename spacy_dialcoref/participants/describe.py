@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ..dialogue import Entity, Mention, opening_order
-from ..english import FEMININE, FIRST_PLURAL, MASCULINE, NEUTER, PRONOUNS, THIRD_PLURAL
+from ..english import FEMININE, FIRST_PLURAL, MASCULINE, NEUTER, PRONOUNS, THIRD_PLURAL, is_pronoun
 from .speakers import Cast, name_parts
 
 _SOMEONE_ELSE = MASCULINE | FEMININE | NEUTER | THIRD_PLURAL | FIRST_PLURAL
@@ -47,7 +47,7 @@ def name_entity(cast: Cast, mentions: Sequence[Mention], participant: str | None
     """The speaker's label, else the first proper name, else the first noun phrase."""
     if participant is not None:
         return participant
-    phrases = [m for m in mentions if m.end - m.start > 1 or cast.lower[m.start] not in PRONOUNS]
+    phrases = [m for m in mentions if not is_pronoun(cast.lower[m.start : m.end])]
     if not phrases:
         return None
     best = phrases[0]
@@ -93,4 +93,5 @@ def _find_participant(
 def _is_proper(cast: Cast, mention: Mention) -> bool:
     words = cast.dialogue.words[mention.start : mention.end]
     capitals = words[0][0].isupper() and words[-1][0].isupper()
-    return capitals and len(words) <= 4 and cast.lower[mention.start] not in PRONOUNS
+    opens_as_pronoun = cast.lower[mention.start] in PRONOUNS or is_pronoun(words)
+    return capitals and len(words) <= 4 and not opens_as_pronoun

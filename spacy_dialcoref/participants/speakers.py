@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ..dialogue import Dialogue, Mention
-from ..english import FIRST_SINGULAR, PRONOUNS, SECOND
+from ..english import FIRST_SINGULAR, PRONOUNS, SECOND, as_mention
 
 # Labels that tools and forms hand out. "The user" in a meeting is not the speaker called "user".
 _ROLES = frozenset(
@@ -98,7 +98,7 @@ class Cast:
     def pronoun(self, mention: Mention) -> str | None:
         """The word, if the mention is one word outside a quotation."""
         bare = mention.end - mention.start == 1 and mention.start not in self.quoted
-        return self.lower[mention.start] if bare else None
+        return as_mention(self.lower[mention.start]) if bare else None
 
     def identify(self, mention: Mention) -> str | None:
         """The speaker that a mention must be: "I", or a speaker's name."""

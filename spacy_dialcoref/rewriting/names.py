@@ -13,6 +13,7 @@ from ..english import (
     PERSONAL_PRONOUNS,
     SECOND,
     THIRD_PLURAL,
+    is_pronoun,
 )
 from . import lexicon, phrases
 from .edits import confidence
@@ -99,7 +100,8 @@ class Namer:
         for mention in entity.mentions:
             words = self._dialogue.words[mention.start : mention.end]
             proper = all(word.istitle() and lexicon.is_content(word.lower()) for word in words)
-            if proper and (name := name_from_label(self._dialogue.text_of(mention))):
+            name = name_from_label(self._dialogue.text_of(mention))
+            if proper and name and not is_pronoun(words):
                 return name
         return None
 
@@ -118,7 +120,7 @@ class Namer:
         written = self._dialogue.words[mention.start : mention.end]
         words = [normalise(word) for word in written]
         kept, core = phrases.shorten(words), phrases.shorten(words, modifiers=False)
-        if not kept:
+        if not kept or is_pronoun(written):
             return None
         new, score = {}, 1.0
         for position in kept:

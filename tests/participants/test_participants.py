@@ -134,3 +134,14 @@ def test_members_follow_their_entities_through_a_merge():
     chains = ["I"], ["I#2"], ["Odd"], ["we"]
     assert describe(text, *chains, members={3: ("e1", "e2")})[-1].members == ("1", "2")
     assert describe(text, *chains, members={3: ("e0", "e1")})[-1].members == ()
+
+
+def test_a_pronoun_counts_without_its_apostrophe_and_in_its_old_form():
+    text = "Mara: Ill tell thee . Were late . / Ines: I fell in the well ."
+    entities = describe(text, ["Ill"], ["thee"], ["Were"], ["I"], ["the well"])
+    assert [(e.participant, e.name, len(e.mentions)) for e in entities] == [
+        ("Mara", "Mara", 1),
+        ("Ines", "Ines", 2),
+        (None, None, 1),
+        (None, "the well", 1),
+    ]

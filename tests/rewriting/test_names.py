@@ -90,3 +90,14 @@ def test_a_circle_of_members_ends(parse):
 
 def test_an_entity_is_not_named_inside_itself(last_turn):
     assert last_turn("Mara: [The man who lost [his|m] hat|m].") == "The man who lost his hat."
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        "spk_0: [Ill|@spk_0] go. / spk_1: Fine. / spk_0: [I] agree.",
+        "Mara: [Well|x] go. / Ines: [They|x] agree.",
+    ],
+)
+def test_a_pronoun_that_lost_its_apostrophe_is_no_name(last_turn, turns):
+    assert last_turn(turns) in ("I agree.", "They agree.")
