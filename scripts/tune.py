@@ -20,8 +20,8 @@ PLAN: list[tuple[str, str, list[float], str]] = [
     ("dialogue_coref", "dummy_score", [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0], "identity"),
     ("nonref_filter", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9], "identity"),
     ("nonref_filter", "linked_threshold", [0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7], "identity"),
-    ("deixis_resolver", "threshold", [0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55], "deixis"),
     ("deixis_resolver", "part_threshold", [0.5, 0.7, 0.9, 0.99, 1.0], "deixis"),
+    ("deixis_resolver", "threshold", [0.2, 0.3, 0.4, 0.5, 0.6, 0.7], "deixis"),
     ("bridging_resolver", "threshold", [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4], "bridging"),
 ]
 
