@@ -33,8 +33,13 @@ ENCODERS = {
 
 def finish(model: Path, settings: Path, output: Path) -> None:
     overrides = json.loads(settings.read_text())
-    if "start" in spacy.util.load_config(model / "config.cfg")["paths"]:
+    config = spacy.util.load_config(model / "config.cfg")
+    if "start" in config["paths"]:
         overrides["paths.start"] = None
+    for name in ("deixis_resolver", "bridging_resolver"):
+        # The rate that a new head needs would wreck a trained one, in a user's `nlp.update`.
+        if "rate_scale" in config["components"].get(name, {}).get("model", {}):
+            overrides[f"components.{name}.model.rate_scale"] = 1.0
     # A trained vocabulary holds every word of the corpora, and no component needs it.
     nlp = spacy.load(model, exclude=["vocab"], config=overrides)
     if "distiller" in nlp.pipe_names:

@@ -132,7 +132,6 @@ def test_speech_recognition_output(resolve):
     assert [span.text for span in doc.spans["mentions"]][-2:] == ["you", "it"]
 
 
-@pytest.mark.xfail(reason="the model finds no mention after the doubled article")
 def test_a_pronoun_is_linked_to_a_stammered_phrase(resolve):
     doc = resolve("mara: i uh i sent the the file did you get it")
     assert clusters(doc)[-1] in (["the file", "it"], ["the the file", "it"])
