@@ -100,8 +100,9 @@ class Namer:
         for mention in entity.mentions:
             words = self._dialogue.words[mention.start : mention.end]
             proper = all(word.istitle() and lexicon.is_content(word.lower()) for word in words)
-            name = name_from_label(self._dialogue.text_of(mention))
-            if proper and name and not is_pronoun(words):
+            if not proper or is_pronoun(words):
+                continue
+            if name := name_from_label(self._dialogue.text_of(mention)):
                 return name
         return None
 

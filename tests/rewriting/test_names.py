@@ -93,11 +93,11 @@ def test_an_entity_is_not_named_inside_itself(last_turn):
 
 
 @pytest.mark.parametrize(
-    "turns",
+    ("turns", "expected"),
     [
-        "spk_0: [Ill|@spk_0] go. / spk_1: Fine. / spk_0: [I] agree.",
-        "Mara: [Well|x] go. / Ines: [They|x] agree.",
+        ("spk_0: [Ill|@spk_0] go. / spk_1: Fine. / spk_0: [I] agree.", "I agree."),
+        ("Mara: [Well|x] go. / Ines: [They|x] agree.", "They agree."),
     ],
 )
-def test_a_pronoun_that_lost_its_apostrophe_is_no_name(last_turn, turns):
-    assert last_turn(turns) in ("I agree.", "They agree.")
+def test_a_pronoun_that_lost_its_apostrophe_is_no_name(last_turn, turns, expected):
+    assert last_turn(turns) == expected
