@@ -19,6 +19,7 @@ vars:
   corpus: "corpus"
   train: ""
   heads: ""
+  tune: ""
   follow_ups: ""
 
   data: >-
@@ -36,7 +37,7 @@ workflows:
   all: [fetch, convert, train, heads, tune, follow-ups, evaluate, package]
   build: [train, heads, tune, follow-ups, evaluate]
   large: [fetch, convert, large-build]
-  fast: [fetch, convert, fast-build]
+  fast: [fetch, convert, unlabelled, fast-build]
   paper: [fetch, convert, paper-train, paper-assemble]
 
 commands:
@@ -55,6 +56,12 @@ commands:
         --ontonotes "${vars.ontonotes}" --arrau "${vars.arrau}" --switchboard "${vars.switchboard}"
     deps: ["assets", "data", "scripts/convert.py", "spacy_dialcoref/training/gum", "spacy_dialcoref/training/talk"]
     outputs: ["${vars.corpus}"]
+
+  - name: "unlabelled"
+    help: "Write the real talk that has no labels, for a teacher to label"
+    script: ["python -m scripts.unlabelled assets corpus/unlabelled"]
+    deps: ["assets", "data/labelled", "scripts/unlabelled.py"]
+    outputs: ["corpus/unlabelled"]
 
   - name: "train"
     help: "Train the encoder's adapters and all heads together. A stopped run continues"
@@ -81,6 +88,7 @@ commands:
       - >-
         python -m spacy_dialcoref tune ${vars.root}/training/heads/model-last ${vars.corpus}/validation
         ${vars.corpus}/labelled/validation -o ${vars.root}/training/pipeline --gpu-id ${vars.gpu_id}
+        ${vars.tune}
     deps: ["${vars.root}/training/heads/model-last", "spacy_dialcoref/evaluation"]
     outputs: ["${vars.root}/training/pipeline"]
 
@@ -132,8 +140,9 @@ commands:
     outputs: ["training/large/training/finished"]
 
   - name: "fast-build"
-    help: "The same steps on distilroberta, taught by the installed en_dialcoref, in training/fast/"
-    script: ["${vars.again} --vars.root training/fast --vars.config configs/fast.cfg"]
+    help: "The same steps on MiniLM-L6, taught by the installed en_dialcoref, in training/fast/"
+    script:
+      - '${vars.again} --vars.root training/fast --vars.config configs/fast.cfg --vars.tune " --embed"'
     deps: ["configs/fast.cfg", "corpus", "en_dialcoref/pipeline"]
     outputs: ["training/fast/training/finished"]
 

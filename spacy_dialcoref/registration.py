@@ -38,8 +38,21 @@ registry.readers("dialcoref.WithMentions.v1", func=_Deferred("stages", "create_w
 registry.callbacks("dialcoref.StartFrom.v1", func=_Deferred("stages", "create_start_from"))
 
 
-@Language.factory("distiller", default_config={"teacher": "en_dialcoref", "loss_weight": 30.0})
-def make_distiller(nlp: Language, name: str, teacher: str, loss_weight: float) -> Callable:
+@Language.factory(
+    "distiller",
+    default_config={
+        "teacher": "en_dialcoref",
+        "loss_weight": 30.0,
+        "annotated": True,
+        "cache": None,
+    },
+)
+def make_distiller(
+    nlp: Language, name: str, teacher: str, loss_weight: float, annotated: bool, cache: str | None
+) -> Callable:
     from .training.distillation import Distiller
+    from .training.teacher import Teacher
 
-    return Distiller(name, teacher=teacher, loss_weight=loss_weight)
+    return Distiller(
+        name, teacher=Teacher(teacher, cache), loss_weight=loss_weight, annotated=annotated
+    )

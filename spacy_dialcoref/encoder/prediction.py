@@ -82,6 +82,11 @@ class Encoder(TorchShim):
         return self._planner or self._plan(self.module.tokenizer)
 
     @property
+    def is_whole(self) -> bool:
+        """Whether all its weights are trained, and so saved."""
+        return all(parameter.requires_grad for parameter in self.module.parameters())
+
+    @property
     def prediction_type(self) -> torch.dtype:
         with _changing:
             module = self._model if self._saved else self.module
@@ -107,10 +112,8 @@ class Encoder(TorchShim):
         if self._saved and self.storage_type == torch.float32:
             return self._saved
         self._hold_module()
-        module = self._model
-        is_whole = module is not None and all(p.requires_grad for p in module.parameters())
-        if is_whole and self.storage_type == torch.int8:
-            self.cfg["bundle"] = write_bundle(module.transformer, module.tokenizer)
+        if self._model is not None and self.storage_type == torch.int8 and self.is_whole:
+            self.cfg["bundle"] = write_bundle(self._model.transformer, self._model.tokenizer)
         return super().to_bytes()
 
     def from_bytes(self, data: bytes) -> "Encoder":

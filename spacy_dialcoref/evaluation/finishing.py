@@ -9,6 +9,7 @@ import torch
 from spacy.language import Language
 
 from ..dialogue import Dialogue
+from ..encoder.layer import encoders_of
 from ..encoder.shim import TorchShim
 from ..pipeline.confidence import LIKELY, choose_links
 from .calibration import fit_calibration
@@ -73,8 +74,11 @@ def tune(
     return chosen, {name: OBJECTIVES[k](pairs) for k, name in _SCORES.items() if k in layers}
 
 
-def finished(folder: Path, settings: dict[str, Any]) -> Language:
-    """The pipeline in a folder with these settings, and without what only training needs."""
+def finished(folder: Path, settings: dict[str, Any], *, embedded: bool = False) -> Language:
+    """The pipeline in a folder with these settings, and without what only training needs.
+
+    embedded: to be saved with its whole encoder, in eight bits.
+    """
     overrides, config = dict(settings), spacy.util.load_config(folder / "config.cfg")
     if "start" in config["paths"]:
         overrides["paths.start"] = None
@@ -92,4 +96,6 @@ def finished(folder: Path, settings: dict[str, Any]) -> Language:
         for shim in getattr(getattr(pipe, "model", None), "shims", ()):
             if isinstance(shim, TorchShim):
                 shim.storage_type = torch.float16
+    for encoder in encoders_of(nlp) if embedded else ():
+        encoder.storage_type = torch.int8
     return nlp

@@ -26,6 +26,7 @@ from .coverage import warn_of_split_words, warn_of_unreachable
 from .editing import as_heard, as_typed, chunk_bounds, excerpt
 from .markup import read_markup
 from .stammers import with_stammers
+from .unlabelled import load_unlabelled
 
 Reader = Callable[[Language], Iterable[Example]]
 
@@ -72,6 +73,7 @@ def create_mixture(
 
     sources: by name, a `path`, and optionally the `share` of it that each epoch draws (which may be
         over 1) and the number of `epochs` after which it is left out. A null path is none.
+        With `annotated = false` it holds plain transcripts, for a distiller's teacher to label.
     typed, heard: how often a dialogue is rewritten as a person would type it, or as speech
         recognition would write it.
     stammered: how often, apart from that, it gets repeated words and hesitations.
@@ -85,7 +87,7 @@ def create_mixture(
     def stream(nlp: Language, epochs: Iterable[int]) -> Iterator[Example]:
         chance = random.Random(seed)
         if not loaded:
-            loaded.extend([(s, _load_checked(nlp, s["path"], given)) for s in used])
+            loaded.extend([(s, _load_source(nlp, s, given)) for s in used])
         for epoch in epochs:
             chunks = [
                 (dialogue, bounds)
@@ -93,16 +95,16 @@ def create_mixture(
                 if epoch < source.get("epochs", epoch + 1)
                 for dialogue in dialogues
                 for _ in range(int(source.get("share", 1) + chance.random()))
-                for bounds in chunk_bounds(dialogue, max_words, chance.uniform(-0.3, 0.3))
+                for bounds in chunk_bounds(dialogue, max_words, _shift(dialogue, chance))
             ]
             if not chunks and all(epoch >= s.get("epochs", epoch + 1) for s in used):
                 raise DialcorefError(f"No source of the mixture is left in epoch {epoch + 1}.")
             chance.shuffle(chunks)
             for dialogue, bounds in chunks:
                 chunk, draw = excerpt(dialogue, *bounds), chance.random()
-                if draw < heard + typed:
+                if chunk.layers and draw < heard + typed:
                     chunk = as_heard(chunk) if draw < heard else as_typed(chunk)
-                if stammered and chance.random() < stammered:
+                if chunk.layers and stammered and chance.random() < stammered:
                     chunk = with_stammers(chunk, chance)
                 yield make_example(nlp, chunk, given)
 
@@ -165,6 +167,17 @@ def _with_participants(dialogue: Dialogue) -> Dialogue:
     return replace(dialogue, entities=tuple(entities))
 
 
+def _shift(dialogue: Dialogue, chance: random.Random) -> float:
+    """Unlabelled talk is the same in each epoch, so that its teacher need read it only once."""
+    return chance.uniform(-0.3, 0.3) if dialogue.layers else 0.0
+
+
+def _load_source(nlp: Language, source: dict[str, Any], given: str) -> list[Dialogue]:
+    if source.get("annotated", True):
+        return _load_checked(nlp, source["path"], given)
+    return load_unlabelled(nlp, source["path"])
+
+
 def _load_checked(nlp: Language, path: Path | str | list[Path], given: str) -> list[Dialogue]:
     dialogues = load_dialogues(nlp, path)
     if given == "nothing":
@@ -174,9 +187,9 @@ def _load_checked(nlp: Language, path: Path | str | list[Path], given: str) -> l
 
 
 def _check_source(name: str, source: dict[str, Any]) -> None:
-    if "path" not in source or not source.keys() <= {"path", "share", "epochs"}:
+    if "path" not in source or not source.keys() <= {"path", "share", "epochs", "annotated"}:
         raise DialcorefError(
-            f"The source {name!r} takes a path, and may take share and epochs. "
+            f"The source {name!r} takes a path, and may take share, epochs and annotated. "
             f"It has {', '.join(source) or 'nothing'}."
         )
     for setting in ("share", "epochs"):

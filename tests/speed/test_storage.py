@@ -39,6 +39,17 @@ def test_it_can_be_trained_further_and_still_needs_no_other_file(whole, tmp_path
     assert before != after == tiny.snapshot(nlp(tiny.TEXTS[0]))
 
 
+def test_tune_embeds_a_whole_encoder_and_refuses_adapters(run, saved, tiny_encoder, tmp_path):
+    (key := tmp_path / "key.txt").write_text(tiny.MARKUP)
+    arguments = key, "--calibrate-only", "--embed", "-o", tmp_path / "tuned"
+    tiny.build(tiny_encoder, adapter_rank=2).to_disk(tmp_path / "adapted")
+    status, _, errors = run("tune", tmp_path / "adapted", *arguments)
+    assert status == 1 and "no adapters" in errors
+    assert run("tune", saved, *arguments)[0] == 0
+    doc = spacy.load(tmp_path / "tuned", config=ABSENT)(tiny.TEXTS[0])
+    assert ["a van", "it"] in tiny.clusters(doc)
+
+
 def test_adapters_on_it_are_refused(whole):
     with pytest.raises(DialcorefError, match="saved whole"):
         spacy.load(whole, config={"components.transformer.model.adapter_rank": 2})

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from scripts.labelling.sheets import Sheet
+from scripts.unlabelled import unlabelled_talk
 from spacy_dialcoref.errors import InputError
 from spacy_dialcoref.training.markup import parse_markup
 from spacy_dialcoref.training.talk.offsets import dump_labels, read_labels
@@ -86,3 +87,21 @@ def test_no_series_of_meetings_is_in_both_splits():
         return {name[: lengths.get(name.partition("/")[0])] for name in names}
 
     assert series("validation") and not series("validation") & series("train")
+
+
+def test_unlabelled_talk_has_no_labelled_turn_and_no_validation_series(tmp_path):
+    (meetings := tmp_path / "qmsum/Product").mkdir(parents=True)
+    turns = [{"speaker": "AB"[n % 2], "content": f"Item {n}"} for n in range(8)]
+    for name in ("ES2002a", "ES2002b", "ES2010a", "ES2010b"):
+        (meetings / f"{name}.json").write_text(json.dumps({"meeting_transcripts": turns}))
+    for split, excerpt in (("train", "ami/ES2002a:2-5"), ("validation", "ami/ES2010b:0-3")):
+        (tmp_path / split).mkdir()
+        (tmp_path / split / "ami.jsonl").write_text(json.dumps({"id": excerpt}))
+    found = {
+        d.id: "".join(t.text[-1] for t in d.turns) for d in unlabelled_talk(*[tmp_path] * 2, "ami")
+    }
+    assert found == {
+        "ami/ES2002a:0-2": "01",
+        "ami/ES2002a:5-8": "567",
+        "ami/ES2002b:0-8": "01234567",
+    }

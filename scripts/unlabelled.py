@@ -1,0 +1,57 @@
+"""Write the real talk that has no labels, and that no validation set comes from."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy_dialcoref.dialogue import Dialogue
+from spacy_dialcoref.errors import DialcorefError
+from spacy_dialcoref.files import replacing
+from spacy_dialcoref.formats.native import write_json
+from spacy_dialcoref.training.talk.corpora import CORPORA, read_conversations
+
+# Meetings whose names start with the same letters have the same people and the same subject.
+_SERIES_LETTERS = {"ami": len("ami/ES2010"), "icsi": len("icsi/Bdb")}
+
+
+def unlabelled_talk(assets: Path, labelled: Path, corpus: str) -> Iterator[Dialogue]:
+    letters = _SERIES_LETTERS.get(corpus)
+    held_out = {name[:letters] for name, _ in _excerpts(labelled / "validation", corpus)}
+    taken = sorted(_excerpts(labelled / "train", corpus))
+    for conversation in read_conversations(assets, corpus):
+        name, turns = conversation.id, conversation.turns
+        if name[:letters] not in held_out:
+            edges = [0, *(edge for own, pair in taken if own == name for edge in pair), len(turns)]
+            for start, end in zip(edges[::2], edges[1::2], strict=True):
+                if end - start > 1:
+                    yield Dialogue(f"{name}:{start}-{end}", turns[start:end])
+
+
+def _excerpts(folder: Path, corpus: str) -> Iterator[tuple[str, list[int]]]:
+    """Each labelled excerpt's conversation, and its range of turns."""
+    for line in (folder / f"{corpus}.jsonl").read_text(encoding="utf-8").splitlines():
+        name, _, turns = json.loads(line)["id"].rpartition(":")
+        yield name, list(map(int, turns.split("-")))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assets", type=Path, help="the folder that scripts.fetch filled")
+    parser.add_argument("output", type=Path, help="the folder for the files")
+    parser.add_argument("--labelled", type=Path, default=Path("data/labelled"), metavar="FOLDER")
+    options = parser.parse_args()
+    try:
+        for corpus in CORPORA:
+            talk = list(unlabelled_talk(options.assets, options.labelled, corpus))
+            with replacing(options.output / f"{corpus}.jsonl") as draft:
+                draft.write_bytes("".join(write_json(talk)).encode())
+            words = sum(len(turn.text.split()) for dialogue in talk for turn in dialogue.turns)
+            print(f"unlabelled/{corpus}: {len(talk)} dialogue(s), {words:,} words")
+    except (DialcorefError, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
