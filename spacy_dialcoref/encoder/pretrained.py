@@ -9,6 +9,7 @@ from pickle import UnpicklingError
 from typing import Any
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+from huggingface_hub.utils import enable_progress_bars
 from safetensors import SafetensorError
 from transformers.utils import logging
 
@@ -43,6 +44,8 @@ def load_named(name: str, *, revision: str | None, tokenizer: str | None) -> tup
     if folder and (pieces or not tokenizer):
         with suppress(_Missing), _quiet():
             return _load_both(folder, None, pieces, local_files_only=True)
+    # Or else loading pickled weights, such as SpanBERT's, asks a service to convert them.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     announce = None
     if not Path(name).is_dir():
         with _explained(name, revision):
@@ -135,8 +138,9 @@ def _quiet(*, keep_bars: bool = False) -> Iterator[None]:
     """Hold back the report on a checkpoint's unused language-model head, and the loading bar."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
-    if not keep_bars:
-        logging.disable_progress_bar()
+    logging.disable_progress_bar()
+    if keep_bars and bars:
+        enable_progress_bars()  # The Hub's own, for the download.
     try:
         yield
     finally:

@@ -1,6 +1,7 @@
 """The Hub is played by a server on this machine, which is also the proxy for every other host."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import safetensors.torch
 import spacy
+import torch
 
 from spacy_dialcoref import DialcorefError
 from tests.pipeline import tiny
@@ -42,6 +45,11 @@ def loads(tiny_encoder, tmp_path_factory):
     for name in ("cached", "cut"):
         folder = shutil.copytree(tiny_encoder, cache / f"models--some--{name}/snapshots" / REVISION)
     cut_short(folder / "model.safetensors")
+    # As SpanBERT's are published: a pickle, in half precision.
+    pickled = shutil.copytree(tiny_encoder, cache / "pickled")
+    weights = safetensors.torch.load((pickled / "model.safetensors").read_bytes())
+    torch.save({name: t.half() for name, t in weights.items()}, pickled / "pytorch_model.bin")
+    (pickled / "model.safetensors").unlink()
 
     class Hub(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -49,7 +57,10 @@ def loads(tiny_encoder, tmp_path_factory):
                 requests[self.path.removeprefix("/next/")] = []
                 return self.answer(200)
             list(requests.values())[-1].append(self.path)
-            file = Path(tiny_encoder, self.path.rpartition("/")[2])
+            file = Path(
+                pickled if "some/pickled" in self.path else tiny_encoder,
+                self.path.rpartition("/")[2],
+            )
             if "some/unreachable" in self.path:
                 return None
             if "/resolve/" in self.path and file.is_file():
@@ -73,14 +84,14 @@ def loads(tiny_encoder, tmp_path_factory):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_address[1]}"
-        foreign = ("HF_", "DIALCOREF_", "DISABLE_TELEMETRY", "DO_NOT_TRACK")
+        foreign = ("HF_", "DIALCOREF_", "DISABLE_", "DO_NOT_TRACK")
         environment = {
             **{k: v for k, v in os.environ.items() if not k.startswith(foreign)},
             **dict.fromkeys(["HF_ENDPOINT", "http_proxy", "https_proxy"], address),
             **dict.fromkeys(["HF_HOME", "HF_HUB_CACHE"], str(cache)),
             "no_proxy": "127.0.0.1",
         }
-        command = [sys.executable, "-c", PROGRAM, "cached", "cut", "unreachable", "busy"]
+        command = [sys.executable, "-c", PROGRAM, "cached", "cut", "unreachable", "busy", "pickled"]
         result = subprocess.run(command, env=environment, capture_output=True, text=True)
         server.shutdown()
     assert result.returncode == 0, result.stderr
@@ -100,6 +111,16 @@ def test_a_hub_that_cannot_be_reached_is_asked_once(loads):
 
 def test_a_busy_hub_is_asked_again(loads):
     assert loads["busy"][0] == "bert"
+
+
+def test_pickled_weights_load_and_nobody_is_asked_to_convert_them(loads):
+    printed, requests = loads["pickled"]
+    assert printed == "bert" and any(path.endswith("pytorch_model.bin") for path in requests)
+    assert [
+        path
+        for path in requests
+        if re.search("commits|discussions|hf.space|api.models.some.pickled$", path)
+    ] == []
 
 
 def test_weights_that_are_cut_short_are_named(loads, tiny_encoder, tmp_path):
