@@ -8,10 +8,11 @@ from ..dialogue import Dialogue, Turn
 
 OPENING_MARKS = frozenset([*'"“„«‹「『`', "``"])
 _QUOTATION = re.compile(
-    r"""(?<!\d)(?!(?<=\d\s)"\s)"[^"“”]*["“”]  # After a number, a straight mark means inches.
+    r"""```.*?(?:```|\Z) | (?m:^~~~.*?^~~~)  # A mark inside code opens nothing.
+    | (?<!\d)(?!(?<=\d\s)"\s)"[^"“”]*["“”]  # After a number, a straight mark means inches.
     | «[^»]*» | »[^«]*« | ‹[^›]*› | ›[^‹]*‹
     # These have no other use, so one that is never closed runs to the end.
-    | [“„][^"“”]*.? | 「[^」]*.? | 『[^』]*.? | ``.*?(?:''|"|\Z)""",
+    | [“„][^"“”]*.? | 「[^」]*.? | 『[^』]*.? | ``.*?(?:''|"|``|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 # Someone else's words with no marks run to the end of the sentence. "As Bo said, I agree" is none.
