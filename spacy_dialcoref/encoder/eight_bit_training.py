@@ -1,4 +1,4 @@
-"""Eight-bit products with the frozen weights, for training on a processor with VNNI alone.
+"""Eight-bit products with the frozen weights, for training on a processor with VNNI and no AMX.
 
 They are most of a step there. The adapters, and every sum, stay in float32.
 """

@@ -54,12 +54,14 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Window], precision: str) -> Tensor:
         """For training. Returns (words, width), in float32, in the order of the windows."""
-        half = precision == "bfloat16" or (precision != "float32" and has_bfloat16(self.device))
+        rounded = self._rounded_layers(precision)
+        may_be_half = precision != "float32" and not rounded and has_bfloat16(self.device)
+        half = precision == "bfloat16" or may_be_half
         dtype = torch.bfloat16 if half else torch.float32
         vectors: dict[int, Tensor] = {}
         for batch in batch_by_length(windows, self.batch_pieces):
             rows = [windows[index].pieces for index in batch]
-            with eight_bit_training.using({} if half else self._rounded_layers(precision)):
+            with eight_bit_training.using(rounded):
                 hidden = padded_pass(self.transformer, rows, self.tokenizer.padding, dtype)
             for index, row in zip(batch, hidden, strict=True):
                 outputs = torch.tensor(windows[index].outputs, device=row.device)
@@ -68,7 +70,7 @@ class WindowEncoder(nn.Module):
 
     def _rounded_layers(self, precision: str) -> eight_bit_training.Rounded:
         worthwhile = eight_bit_training.is_worthwhile(self.transformer, self.device)
-        if precision == "float32" or not worthwhile:
+        if precision in ("float32", "bfloat16") or not worthwhile:
             return {}
         if self._rounded is None:
             self._rounded = eight_bit_training.round_frozen_layers(self.transformer, self.sample)
