@@ -1,4 +1,4 @@
-"""Eight-bit products with the frozen weights, for training on a processor with VNNI and no AMX.
+"""Eight-bit products with the frozen weights, for training on an x86 processor without AMX.
 
 They are most of a step there. The adapters, and every sum, stay in float32.
 """
@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from .adapters import AdaptedLinear
-from .precision import multiplies_bytes, multiply_bytes
-
-_TINY = 1e-20
+from .byte_products import multiply_bytes
+from .precision import adds_pairs_in_16_bits, multiplies_bytes
+from .rounding import TINY, round_rows
 
 
 class EightBitWeights:
@@ -26,10 +26,10 @@ class EightBitWeights:
     def __init__(self, layer: nn.Linear, sample: Tensor) -> None:
         weight, mean = layer.weight.detach(), sample.mean(0)
         spread = (sample - mean).abs().amax(0)
-        spread = spread.clamp(min=max(float(spread.median()), _TINY)).sqrt()
+        spread = spread.clamp(min=max(float(spread.median()), TINY)).sqrt()
         self.shift, self.scale = -mean / spread, 1 / spread
         self.bias = weight @ mean + (0 if layer.bias is None else layer.bias.detach())
-        self.onward, self.back = _columns(weight * spread), _columns(weight.T.clone())
+        self.onward, self.back = _columns(weight * spread), _columns(weight.T)
 
     def __call__(self, inputs: Tensor) -> Tensor:
         return _Linear.apply(inputs.flatten(0, -2), self).unflatten(0, inputs.shape[:-1])
@@ -43,28 +43,16 @@ class _Linear(torch.autograd.Function):
     def forward(context: Any, inputs: Tensor, weights: EightBitWeights) -> Tensor:
         context.weights = weights
         smooth = torch.addcmul(weights.shift, inputs, weights.scale)
-        return _product(smooth, *weights.onward).add_(weights.bias)
+        return multiply_bytes(smooth, *weights.onward).add_(weights.bias)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return _product(gradient.clone(), *context.weights.back), None
-
-
-def _round_rows(values: Tensor) -> tuple[Tensor, Tensor]:
-    """Levels, and the step between them in each row. It overwrites the values."""
-    largest = torch.maximum(values.amax(1, keepdim=True), -values.amin(1, keepdim=True))
-    steps = largest.clamp_(min=_TINY) / 127
-    return values.mul_(1 / steps).round_().to(torch.int8), steps
+        return multiply_bytes(gradient, *context.weights.back), None
 
 
 def _columns(weight: Tensor) -> tuple[Tensor, Tensor]:
-    levels, steps = _round_rows(weight)
-    return levels.T.contiguous(), steps.T.contiguous()
-
-
-def _product(values: Tensor, weight: Tensor, weight_steps: Tensor) -> Tensor:
-    levels, steps = _round_rows(values)
-    return multiply_bytes(levels, weight).float().mul_(steps).mul_(weight_steps)
+    levels, steps = round_rows(weight, in_pairs=adds_pairs_in_16_bits())
+    return levels.T.contiguous(), steps
 
 
 def is_worthwhile(transformer: nn.Module, device: torch.device) -> bool:

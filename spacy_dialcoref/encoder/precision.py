@@ -56,17 +56,10 @@ def has_vnni() -> bool:
 
 
 def multiplies_bytes(device: torch.device) -> bool:
-    """Whether `multiply_bytes` is the fastest product here.
-
-    torch has a tuned kernel only for AVX-512. It beats bfloat16, unless that runs on AMX.
-    """
-    is_tuned = has_vnni() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    """Whether to train with eight-bit products. On x86 only AMX's bfloat16 beats them."""
+    is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
     has_tiles = getattr(torch.cpu, "_is_amx_tile_supported", bool)()
-    return device.type == "cpu" and is_tuned and not has_tiles and hasattr(torch, "_int_mm")
-
-
-def multiply_bytes(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
-    return torch._int_mm(left, right)
+    return device.type == "cpu" and is_x86 and not has_tiles
 
 
 def has_bfloat16(device: torch.device) -> bool:

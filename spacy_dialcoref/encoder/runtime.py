@@ -31,12 +31,12 @@ class Runtime:
         threads = torch.get_num_threads()
         with _opening:
             if threads not in self._sessions:
-                self._sessions[threads] = _open(self.graph.numpy().tobytes(), threads)
+                self._sessions[threads] = open_session(self.graph.numpy().tobytes(), threads)
         words = self.embeddings[torch.tensor(rows)].float().numpy()
         return torch.from_numpy(self._sessions[threads].run(None, {"words": words})[0])
 
 
-def _open(graph: bytes, threads: int) -> Any:
+def open_session(graph: bytes, threads: int) -> Any:
     # Unless this is set before it is imported, the library reports its use to its maker.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime

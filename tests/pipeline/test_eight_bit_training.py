@@ -19,7 +19,7 @@ def gradient(encoder, precision):
 def test_the_gradient_is_nearly_the_same(tiny_encoder):
     encoder = encoders_of(tiny.build(tiny_encoder, ["mention_extractor"], adapter_rank=4))[0].module
     if not eight_bit_training.is_worthwhile(encoder.eval(), encoder.device):
-        pytest.skip("this processor has no VNNI, or has AMX")
+        pytest.skip("this processor is not x86, or has AMX")
     exact, rounded = gradient(encoder, "float32"), gradient(encoder, "auto")
     assert not torch.equal(exact, rounded)
     assert torch.cosine_similarity(exact, rounded, 0) > 0.99
