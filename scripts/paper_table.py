@@ -1,4 +1,4 @@
-"""The table in docs/papers.md: every system at CPU scale, scored on the validation set.
+"""Every system of the papers at CPU scale, scored on the validation set.
 
 It takes the options of `python -m scripts.paper train`, and needs --out.
 """
