@@ -14,12 +14,14 @@ from math import exp, log
 
 from ..dialogue import Dialogue, Entity, Mention
 from ..english import Cast
+from ..english.words import FIRST_PLURAL
 from .edits import confidence
 
 MOST_MEMBERS = 4
 # Members have no scores. Those that the text does not list together are right half the time.
 _GUESSED_MEMBERS = 0.5
-# Among three or more, a "you" with no name called is no surer than this, however high its links.
+# Among three or more, "you" and "we" may be those present. With no name in its turn, neither is
+# surer than this, however high its links.
 _ONE_OF_SEVERAL = 0.7
 
 
@@ -42,6 +44,18 @@ class Certainty:
         """That the mentions at two positions of an entity mean the same."""
         logs = self._logs[entity.id]
         return exp(-abs(logs[one] - logs[other]))
+
+    def of_phrase(self, entity: Entity, mention: Mention, source: int) -> float:
+        """That a mention means what its entity's mention at that position names."""
+        dialogue = self._dialogue
+        may_be_those_present = (
+            mention.score is not None
+            and dialogue.text_of(mention).lower() in FIRST_PLURAL
+            and len(dialogue.speakers) > 2
+            and dialogue.turn_of(mention.start) != dialogue.turn_of(entity.mentions[source].start)
+        )
+        chain = self.between(entity, source, self.position(entity, mention))
+        return chain * (_ONE_OF_SEVERAL if may_be_those_present else 1.0)
 
     def of_participant(self, entity: Entity, mention: Mention) -> float:
         """That a mention is its entity's speaker, whom an "I" or their own name pins down."""

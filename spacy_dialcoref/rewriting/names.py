@@ -126,13 +126,13 @@ class Namer:
             return Name(text, text, False, pronoun, score, entity.participant) if text else None
         position = self._certainty.position(entity, mention)
         if text:
-            score = self._certainty.between(entity, 0, position)
+            score = self._certainty.of_phrase(entity, mention, 0)
             return Name(text, text, pronoun == "they", pronoun, score, entity.mentions[0])
         for source in self._sources(entity, position, use.place):
             if name := self._from_mention(entity.mentions[source], pronoun, use):
                 if not name.plural and self._takes_one_for_all(mention, entity.mentions[source]):
                     return None
-                score = name.score * self._certainty.between(entity, source, position)
+                score = name.score * self._certainty.of_phrase(entity, mention, source)
                 return replace(name, score=score)
         return self._from_members(entity, mention, use)
 

@@ -51,6 +51,19 @@ def test_you_is_surer_where_only_one_person_can_be_meant(parse, turns, score):
 
 
 @pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        ("Ines: [Acme|a] grows. / Mara: Can [we|a] pay?", "Can Acme pay?"),
+        ("Ines: [Acme|a] grows. / Bo: Hi. / Mara: Can [we|a] pay?", "Can we pay?"),
+        ("Ines: [The firm|a] grows. / Bo: Hi. / Mara: Is it [our|a] van?", "Is it our van?"),
+        ("Ines: Hi. / Bo: Hi. / Mara: [Acme|a] won. Can [we|a] pay?", "Acme won. Can Acme pay?"),
+    ],
+)
+def test_a_we_that_may_be_those_present_stays(parse, turns, expected):
+    assert rewrite(predicted(parse(turns), 0.99))[-1].text == expected
+
+
+@pytest.mark.parametrize(
     ("others", "personal", "expected"),
     [("", 0.99, "Can Ines go?"), ("", 0.6, "Can you go?"), ("Bo: Hi. / ", 0.99, "Can you go?")],
 )
