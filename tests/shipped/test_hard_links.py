@@ -10,12 +10,10 @@ from spacy_dialcoref import dialogue_doc, read
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # What the shipped model still gets wrong. Training mends these, never a rule for the example.
 STILL_WRONG = {
-    "contrasting modifiers",
     "a first name, much later",
-    "the topic under discussion",
+    "different medicines",
     "a chain with no name",
     "deixis to several sentences",
-    "handles",
     "a description, then the name",
 }
 

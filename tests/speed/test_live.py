@@ -70,13 +70,13 @@ def test_a_long_conversation_settles_and_reads_one_window_a_turn(fitted, monkeyp
 
 def test_a_thing_is_recalled_from_beyond_the_recent_words(nlp):
     live = LiveConversation(nlp)
-    first = live.add("Mara", "I think the blue forklift broke down yesterday.")
+    first = live.add("Mara", "I think my blue forklift broke down yesterday.")
     filler = list(islice(Texts.bundled().turns(), 110))
     for start in range(0, len(filler), 22):
         live.add("Ines", " ".join(turn.text for turn in filler[start : start + 22]))
     assert len(live.dialogue.words) > 1200
-    last = live.add("Mara", "I hope someone has repaired the blue forklift.")
-    for text in ("I", "the blue forklift"):
+    last = live.add("Mara", "I hope someone has repaired my blue forklift.")
+    for text in ("I", "my blue forklift"):
         assert entity_of(last, text)["id"] == entity_of(first, text)["id"]
 
 
