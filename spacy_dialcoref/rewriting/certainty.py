@@ -50,7 +50,7 @@ class Certainty:
         dialogue = self._dialogue
         may_be_those_present = (
             mention.score is not None
-            and dialogue.text_of(mention).lower() in FIRST_PLURAL
+            and self._cast.pronoun(mention) in FIRST_PLURAL
             and len(dialogue.speakers) > 2
             and dialogue.turn_of(mention.start) != dialogue.turn_of(entity.mentions[source].start)
         )
