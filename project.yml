@@ -139,11 +139,17 @@ commands:
     deps: ["configs/large.cfg", "corpus"]
     outputs: ["training/large/training/finished"]
 
+  - name: "large-ship"
+    help: "Replace the large preset's weights in en_dialcoref/"
+    script: ["python -m scripts.ship training/large/training/finished en_dialcoref --preset large"]
+    deps: ["training/large/training/finished"]
+    outputs: ["en_dialcoref/large"]
+
   - name: "fast-build"
-    help: "The same steps on MiniLM-L6, taught by the installed en_dialcoref, in training/fast/"
+    help: "The same steps on MiniLM-L6, taught by the installed large preset, in training/fast/"
     script:
       - '${vars.again} --vars.root training/fast --vars.config configs/fast.cfg --vars.tune " --embed"'
-    deps: ["configs/fast.cfg", "corpus", "en_dialcoref/pipeline"]
+    deps: ["configs/fast.cfg", "corpus", "en_dialcoref/large"]
     outputs: ["training/fast/training/finished"]
 
   - name: "fast-ship"
