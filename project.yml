@@ -38,6 +38,7 @@ workflows:
   build: [train, heads, tune, follow-ups, evaluate]
   large: [fetch, convert, large-build]
   fast: [fetch, convert, unlabelled, fast-build]
+  small: [fetch, convert, unlabelled, small-build]
   paper: [fetch, convert, paper-train, paper-assemble]
 
 commands:
@@ -146,9 +147,8 @@ commands:
     outputs: ["en_dialcoref/large"]
 
   - name: "fast-build"
-    help: "The same steps on MiniLM-L6, taught by the installed large preset, in training/fast/"
-    script:
-      - '${vars.again} --vars.root training/fast --vars.config configs/fast.cfg --vars.tune " --embed"'
+    help: "The same steps on distilroberta, taught by the installed large preset, in training/fast/"
+    script: ["${vars.again} --vars.root training/fast --vars.config configs/fast.cfg"]
     deps: ["configs/fast.cfg", "corpus", "en_dialcoref/large"]
     outputs: ["training/fast/training/finished"]
 
@@ -157,6 +157,13 @@ commands:
     script: ["python -m scripts.ship training/fast/training/finished en_dialcoref --preset fast"]
     deps: ["training/fast/training/finished"]
     outputs: ["en_dialcoref/fast"]
+
+  - name: "small-build"
+    help: "The same on MiniLM-L6, which the finished pipeline holds whole, in training/small/"
+    script:
+      - '${vars.again} --vars.root training/small --vars.config configs/small.cfg --vars.tune " --embed"'
+    deps: ["configs/small.cfg", "corpus", "en_dialcoref/large"]
+    outputs: ["training/small/training/finished"]
 
   - name: "paper-train"
     help: "Train the two papers' systems, and print their tables with the papers' figures beside ours"
