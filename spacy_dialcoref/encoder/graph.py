@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .adapters import merged_weight
 from .network import first_position
-from .rounding import TINY, RoundedLinear, rotation, round_linear, smoothing
+from .rounding import TINY, RoundedLinear, deal, rotation, round_linear, smoothing
 
 _FUSED = "com.microsoft"
 # The level of zero. Unsigned inputs are what x86 multiplies fastest.
@@ -109,23 +109,28 @@ class _Graph:
         heard = self.add(
             "MultiHeadAttention", queries, keys, values, num_heads=heads, domain=_FUSED
         )
-        return self._close(hidden, heard, mix, output.LayerNorm)
+        return self._close(hidden, self._round(heard, len(scale)), mix, output.LayerNorm)
 
     def feed_forward(self, hidden: str, layer: Any) -> str:
         first, second = layer.intermediate.dense, layer.output.dense
-        weight, bias = _merged(first)
+        weight, bias = _merged(second)
+        order, block = deal(smoothing(weight, self.samples[second]))
+        scale, mean = block.repeat(len(order) // len(block)), self.samples[second].mean(0)[order]
+        narrow = round_linear(weight[:, order] / scale, bias, mean * scale)
+        weight, bias = (part[order] for part in _merged(first))
         rounded, mean, scale = self._smooth(hidden, weight, self.samples[first])
         widen = round_linear(weight / scale, bias + weight @ mean)
         inner = self.add("Add", self._multiply(rounded, widen), widen.bias)
-        narrow = round_linear(*_merged(second), self.samples[second].mean(0))
-        inner = self.add("Gelu", inner, domain=_FUSED)
+        inner = self._round(self.add("Gelu", inner, domain=_FUSED), len(order), block[:, None])
         return self._close(hidden, inner, narrow, layer.output.LayerNorm)
 
     def normalise(self, hidden: str, norm: nn.LayerNorm) -> str:
         return self.add("LayerNormalization", hidden, norm.weight, norm.bias, epsilon=norm.eps)
 
-    def _close(self, hidden: str, inner: str, linear: RoundedLinear, norm: nn.LayerNorm) -> str:
-        change = self._multiply(self._round(inner, len(linear.levels)), linear)
+    def _close(
+        self, hidden: str, inner: _Rounded, linear: RoundedLinear, norm: nn.LayerNorm
+    ) -> str:
+        change = self._multiply(inner, linear)
         return self.normalise(self.add("Add", self.add("Add", change, linear.bias), hidden), norm)
 
     def _smooth(
@@ -135,9 +140,12 @@ class _Graph:
         smooth = self.add("Mul", self.add("Sub", hidden, mean), scale)
         return self._round(smooth, len(mean)), mean, scale
 
-    def _round(self, values: str, width: int) -> _Rounded:
-        """With a step for each piece, so that no piece's rounding depends on another's."""
-        matrix = rotation(width)
+    def _round(self, values: str, width: int, scale: Tensor | float = 1.0) -> _Rounded:
+        """With a step for each piece, so that no piece's rounding depends on another's.
+
+        scale: a column, for the places in each block.
+        """
+        matrix = scale * rotation(width)
         blocks = self.add("Reshape", values, torch.tensor([-1, len(matrix)]))
         rows = self.add("Reshape", self.add("MatMul", blocks, matrix), torch.tensor([-1, width]))
         axis = torch.tensor([1])

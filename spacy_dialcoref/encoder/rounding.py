@@ -14,7 +14,8 @@ from torch import Tensor
 from . import precision
 
 TINY = 1e-12
-_BLOCK = 32
+_BLOCK = 64
+_PRIOR = 0.6
 
 
 class RoundedLinear(NamedTuple):
@@ -39,11 +40,13 @@ def round_rows(weight: Tensor, *, in_pairs: bool = False) -> tuple[Tensor, Tenso
 
 
 def rotation(width: int) -> Tensor:
-    """A Hadamard matrix, for blocks of a vector of that width. It is its own inverse."""
+    """A Hadamard matrix, for blocks of a vector of that width."""
     matrix, pair = torch.ones(1, 1), torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5
     while len(matrix) < gcd(width, _BLOCK):
         matrix = torch.kron(matrix, pair)
-    return matrix
+    # Rudin and Shapiro's signs. Without them, a block's mean would all go to its first channel.
+    signs = [(-1.0) ** (row & row >> 1).bit_count() for row in range(len(matrix))]
+    return torch.tensor(signs)[:, None] * matrix
 
 
 def rotate(rows: Tensor) -> Tensor:
@@ -56,10 +59,20 @@ def smoothing(weight: Tensor, sample: Tensor) -> Tensor:
 
     sample: (rows, inputs), what the layer is given in some ordinary text.
     """
-    spread = (sample - sample.mean(0)).abs().amax(0)
-    spread = spread.clamp(min=max(float(spread.median()), TINY))
+    variance = sample.var(0)
+    # A channel that is quiet in the sample may not be so in other talk.
+    spread = (variance + _PRIOR * variance.median()).sqrt().clamp(min=TINY)
     reach = weight.square().mean(0).sqrt()
     return (reach.clamp(min=max(float(reach.median()) / 100, TINY)) / spread).sqrt()
+
+
+def deal(scale: Tensor) -> tuple[Tensor, Tensor]:
+    """An order of the channels that gives each block the same scales, nearly, and those scales.
+
+    They can then be part of the blocks' rotation, and cost no time.
+    """
+    places = scale.argsort().reshape(len(rotation(len(scale))), -1)
+    return places.T.flatten(), scale[places].log().mean(1).exp()
 
 
 def round_linear(weight: Tensor, bias: Tensor, mean: Tensor | None = None) -> RoundedLinear:

@@ -15,7 +15,6 @@ from ..english.naming import name_parts
 from ..english.spelling import JOINS_NEXT, JOINS_PREVIOUS, PLAIN_MARKS, WITH_APOSTROPHE
 
 _MOST_PIECES = 8
-_SAMPLE_PIECES = 128
 _MOST_CACHED = 100_000
 _NEGATIONS = frozenset({"nt", "n't", "n’t"})
 # No "I": that is a word.
@@ -27,6 +26,23 @@ _SAMPLE = (
     " the old one, and he said people loved its buttons! B: Thanks. Have you ever given to a"
     " children's charity? A: No, not this year. The king keeps his gold in the tower, and she"
     " guards the door. Maria: Right, uh, let's talk about that when we meet in London."
+    " D: Hi, thanks for calling. What seems to be the trouble? E: It's my knee, it has been sore"
+    " for about three weeks now, and, um, the tablets aren't really helping. D: Sorry to hear that."
+    " Does it hurt more at night? Any fever, or a rash? E: Not that I know of. My wife thinks I"
+    " twisted it while we were moving her mother's piano. D: OK. Take two of these a day, and come"
+    " back if it gets worse. B: so yeah i mean if you if you look at the the second slide there's"
+    " like a a big drop in the error rate which is kind of weird because we didn't change anything"
+    " C: yeah yeah right A: Uh-huh. Wasn't that when Tom swapped the microphones? He told us"
+    " himself that they were, you know, picking up noise from the fan. C: Oh, I see. That would"
+    " explain it. F: hello! how are you today? do you watch football? G: lol not much, I'm more"
+    " into music and old movies. Did you know that the first one was only a few seconds long?"
+    " F: Wow, that is interesting! I wonder who made it, and what their friends thought of them."
+    " G: No idea :) H: Your order, number 4821, left our warehouse at 9:30, but the driver couldn't"
+    " find your house. Would you like a refund of $25, or should we send another one? J: Just"
+    " cancel the whole thing, please. This is the third time! I would rather donate the money to"
+    " people who need food, schools and clean water. A: Good. So the designer will draw something"
+    " simple, in yellow or blue, and each of us should write up our own part before the next"
+    " meeting. Anything else? Everybody happy with those decisions? B: Yep. C: Sure, sounds fine."
 )
 
 
@@ -76,7 +92,7 @@ class PieceTokenizer:
     def sample(self, most: int) -> list[int]:
         """A window of ordinary talk, of at most that many pieces."""
         ids = self._tokenizer.encode(_SAMPLE, add_special_tokens=False).ids
-        return [self.opening, *ids[: min(most, _SAMPLE_PIECES) - 2], self.closing]
+        return [self.opening, *ids[: most - 2], self.closing]
 
     def words(self, words: Sequence[str]) -> list[list[int]]:
         """The pieces of each word of one turn."""
