@@ -10,9 +10,8 @@ FEMININE = frozenset({"she", "her", "hers", "herself"})
 NEUTER = frozenset({"it", "its", "itself"})
 THIRD_PLURAL = frozenset({"they", "them", "their", "theirs", "themselves", "'em"})
 DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
-PERSONAL_PRONOUNS = (
-    FIRST_SINGULAR | FIRST_PLURAL | SECOND | MASCULINE | FEMININE | NEUTER | THIRD_PLURAL
-)
+THIRD = MASCULINE | FEMININE | NEUTER | THIRD_PLURAL
+PERSONAL_PRONOUNS = FIRST_SINGULAR | FIRST_PLURAL | SECOND | THIRD
 PRONOUNS = PERSONAL_PRONOUNS | DEMONSTRATIVES | {"here", "there", "one", "which", "who"}
 # The released weights were trained with exactly these three lists, and with the groups above.
 IN_RULES = frozenset(

@@ -13,6 +13,7 @@ from ..annotations import store
 from ..annotations.token_map import cast_of
 from ..dialogue import Dialogue
 from ..english import describe_entities
+from ..english.words import THIRD, is_pronoun
 from ..heads.losses import binary_loss, marginal_loss, related, selection_loss
 from ..heads.ranking import Ranking
 from .base import LISTENER, DialoguePipe, Scores
@@ -87,6 +88,8 @@ class DialogueCoref(DialoguePipe):
         own = entities[:, None]
         correct = entities[ranking.candidates] == own
         loss = marginal_loss(ranking.scores, correct)
+        if self.cfg["pronoun_weight"]:
+            loss += self.cfg["pronoun_weight"] * self._pronoun_loss(scores.batch, ranking, correct)
         if not (weight := self.cfg["auxiliary_weight"]):
             return loss
         pairs = [
@@ -109,6 +112,16 @@ class DialogueCoref(DialoguePipe):
             wanted = (pooled == own) | (is_first & related(own, pooled, pairs))
             extra += 0.5 * selection_loss(ranking.pool.scores, wanted)
         return loss + weight * extra
+
+    def _pronoun_loss(self, batch: Batch, ranking: Ranking, correct: Tensor) -> Tensor:
+        """Asks third-person pronouns for a noun phrase: "it" to "it" is easy, and says little."""
+        casts = [cast_of(layout) for layout in batch.layouts]
+        texts = [casts[n].lower[m.start : m.end] for n, m in batch.rows()]
+        rows = [(is_pronoun(words), len(words) == 1 and words[0] in THIRD) for words in texts]
+        pronoun, third = torch.tensor(rows, device=self.device).unbind(1)
+        phrases = correct & ranking.scores.isfinite() & ~pronoun[ranking.candidates]
+        wanted = torch.where(phrases.any(1, keepdim=True), phrases, correct)
+        return marginal_loss(ranking.scores[third], wanted[third])
 
     def _addresses(self, batch: Batch, gold: list[Dialogue]) -> tuple[Tensor, Tensor]:
         """Whether each row is of a participant, and whether it is a "you"."""
@@ -156,6 +169,7 @@ class DialogueCoref(DialoguePipe):
         "by_entity": True,
         "loss_weight": 1.0,
         "auxiliary_weight": 1.0,
+        "pronoun_weight": 0.0,
         "scorer": scorer_config("identity"),
     },
     default_score_weights={"identity_conll": 1.0},
@@ -171,6 +185,7 @@ def make_dialogue_coref(
     by_entity: bool,
     loss_weight: float,
     auxiliary_weight: float,
+    pronoun_weight: float,
     scorer: Callable | None,
 ) -> DialogueCoref:
     return DialogueCoref(
@@ -185,4 +200,5 @@ def make_dialogue_coref(
         by_entity=by_entity,
         loss_weight=loss_weight,
         auxiliary_weight=auxiliary_weight,
+        pronoun_weight=pronoun_weight,
     )
