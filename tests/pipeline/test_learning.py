@@ -11,6 +11,7 @@ from thinc.api import SGD, fix_random_seed
 from spacy_dialcoref import DialcorefError, dialogue_doc
 from spacy_dialcoref.dialogue import LAYERS
 from spacy_dialcoref.training.corpus import input_doc, make_example
+from spacy_dialcoref.training.markup import parse_markup
 from tests.pipeline import tiny
 from tests.pipeline.tiny import DIALOGUES, HEADS, TEXTS
 
@@ -216,3 +217,15 @@ def test_a_stock_listener_with_no_vectors_raises(tiny_encoder):
     nlp = stock_pipeline(tiny_encoder, STOCK_LISTENER)
     with pytest.raises(DialcorefError, match="no vectors"):
         nlp(TEXTS[0], disable=["transformer"])
+
+
+@pytest.mark.parametrize(("word", "counted"), [("it", True), ("this", False)])
+def test_pronoun_weight_counts_only_third_person_pronouns(tiny_encoder, word, counted):
+    nlp = tiny.build(tiny_encoder, ["mention_extractor", "dialogue_coref"])
+    dialogues = list(parse_markup(f"# id = 1\nMara: [I] rented [a van|a]. [I] like [{word}|a]."))
+    losses = []
+    for weight in 0.0, 2.0:
+        nlp.get_pipe("dialogue_coref").cfg["pronoun_weight"] = weight
+        fix_random_seed(0)
+        losses.append(nlp.update(tiny.examples(nlp, dialogues), sgd=False)["dialogue_coref"])
+    assert losses[1] > losses[0] if counted else losses[1] == losses[0]
