@@ -165,6 +165,12 @@ commands:
     deps: ["configs/small.cfg", "corpus", "en_dialcoref/large"]
     outputs: ["training/small/training/finished"]
 
+  - name: "small-ship"
+    help: "Replace the small preset's weights in en_dialcoref/"
+    script: ["python -m scripts.ship training/small/training/finished en_dialcoref --preset small"]
+    deps: ["training/small/training/finished"]
+    outputs: ["en_dialcoref/small"]
+
   - name: "paper-train"
     help: "Train the two papers' systems, and print their tables with the papers' figures beside ours"
     script:
