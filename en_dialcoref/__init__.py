@@ -14,7 +14,7 @@ from spacy_dialcoref.pipeline.confidence import choose_links
 from spacy_dialcoref.pipeline.settings import spare_tensor
 
 # spaCy loads only one name from a distribution, so the choice comes in through its `config`.
-FOLDERS = {"accurate": "pipeline", "fast": "fast", "large": "large"}
+FOLDERS = {"accurate": "pipeline", "fast": "fast", "large": "large", "small": "small"}
 
 
 def load(*, config: Mapping[str, Any] | None = None, **overrides: Any) -> Language:

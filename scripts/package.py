@@ -24,7 +24,7 @@ def build_wheel(model: Path, output: Path) -> None:
             shutil.copytree(
                 ROOT / package, source / package, ignore=shutil.ignore_patterns("__pyc*")
             )
-        for name in ("LICENSE", "README.md", "pyproject.toml", "setup.cfg"):
+        for name in ("LICENSE", "LICENSE-MiniLM", "README.md", "pyproject.toml", "setup.cfg"):
             shutil.copy(ROOT / name, source)
         ship(model, source / "en_dialcoref")
         command = [sys.executable, "-c", _BUILD, str(built)]

@@ -33,6 +33,10 @@ ENCODERS = {
     "FacebookAI/roberta-base": {"author": "Liu et al., 2019", "license": "MIT"},
     "FacebookAI/roberta-large": {"author": "Liu et al., 2019", "license": "MIT"},
     "distilbert/distilroberta-base": {"author": "Sanh et al., 2019", "license": "Apache 2.0"},
+    "sentence-transformers/all-MiniLM-L6-v2": {
+        "author": "Wang et al., 2020",
+        "license": "Apache 2.0",
+    },
 }
 
 
@@ -54,7 +58,9 @@ def _meta(model: Path) -> dict:
     trained = json.loads((model / "meta.json").read_bytes())
     # `spacy info` leaves out "performance".
     trained["scores"] = {name: round(f, 3) for name, f in trained.get("performance", {}).items()}
-    return {**trained, **META, "sources": sources, "version": version("en-dialcoref")}
+    # An embedded encoder keeps its licence.
+    terms = {"license": "MIT AND Apache-2.0"} if "MiniLM" in encoder else {}
+    return {**trained, **META, **terms, "sources": sources, "version": version("en-dialcoref")}
 
 
 if __name__ == "__main__":

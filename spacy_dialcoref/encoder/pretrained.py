@@ -129,7 +129,8 @@ def _explained(name: str, revision: str | None) -> Iterator[None]:
             f"Cannot load the encoder {name}: {reason}\n"
             f"It is downloaded from huggingface.co on first use. With no network here, run "
             f"`hf download {name}{pinned} --local-dir encoder` on another machine, copy that "
-            f"folder over, and set {ENCODER_VARIABLE} to its path."
+            f"folder over, and set {ENCODER_VARIABLE} to its path. Or use the small preset, which "
+            f'needs no download: --model en_dialcoref:small, or config={{"preset": "small"}}.'
         ) from None
 
 

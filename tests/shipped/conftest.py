@@ -1,12 +1,6 @@
 import pytest
-import spacy
 
 from spacy_dialcoref import dialogue_doc
-
-
-@pytest.fixture(scope="session")
-def fast():
-    return spacy.load("en_dialcoref", config={"preset": "fast"})
 
 
 @pytest.fixture(scope="session")

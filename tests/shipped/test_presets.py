@@ -1,6 +1,7 @@
 """Each preset is a whole pipeline of its own."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,22 +15,33 @@ from spacy_dialcoref import DialcorefError
 TEXT = "Mara: The printer jammed.\nInes: I fixed it."
 
 
-def test_fast_has_the_same_resolvers_on_a_smaller_encoder(nlp, fast):
-    later = ("sentence_splitter", "follow_up_head")
-    assert fast.pipe_names == [name for name in nlp.pipe_names if name not in later]
-    assert fast.config["components"]["transformer"]["model"]["name"].endswith("distilroberta-base")
-    doc = fast(TEXT)
-    assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]
+@pytest.fixture
+def resolve_offline(tmp_path):
+    """Run `dialcoref resolve` with an empty cache and no network."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("HF_", "DIALCOREF_"))}
+    environment.update(HF_HOME=str(tmp_path), HF_HUB_OFFLINE="1")
+    command = [sys.executable, "-m", "spacy_dialcoref", "resolve", "-", "--to", "json"]
+    return lambda *options: subprocess.run(
+        [*command, *options], input=TEXT, capture_output=True, text=True, env=environment
+    )
 
 
-def test_large_has_the_same_components_in_20_megabytes(nlp):
-    large = spacy.load("en_dialcoref", config={"preset": "large"})
-    assert large.pipe_names == nlp.pipe_names
-    assert large.config["components"]["transformer"]["model"]["name"].endswith("roberta-large")
-    doc = large(TEXT)
+@pytest.mark.parametrize(
+    ("preset", "encoder", "megabytes", "lacks"),
+    [
+        ("fast", "distilroberta-base", 12, ["sentence_splitter", "follow_up_head"]),
+        ("large", "roberta-large", 20, []),
+        ("small", "all-MiniLM-L6-v2", 25, []),
+    ],
+)
+def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, megabytes, lacks):
+    other = spacy.load("en_dialcoref", config={"preset": preset})
+    assert other.pipe_names == [name for name in nlp.pipe_names if name not in lacks]
+    assert other.config["components"]["transformer"]["model"]["name"].endswith(encoder)
+    doc = other(TEXT)
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]
-    files = filter(Path.is_file, Path(en_dialcoref.__file__).with_name("large").rglob("*"))
-    assert sum(file.stat().st_size for file in files) <= 20 * 10**6
+    files = filter(Path.is_file, Path(en_dialcoref.__file__).with_name(preset).rglob("*"))
+    assert sum(file.stat().st_size for file in files) <= megabytes * 10**6
 
 
 def test_other_settings_go_with_the_preset():
@@ -39,13 +51,32 @@ def test_other_settings_go_with_the_preset():
     assert config["preset"] == "fast"
 
 
-def test_the_command_line_names_a_preset(fast):
-    command = [sys.executable, "-m", "spacy_dialcoref", "resolve", "-", "--to", "json"]
-    command += ["--model", "en_dialcoref:fast"]
-    run = subprocess.run(command, input=TEXT, capture_output=True, text=True, check=True)
+def test_the_small_preset_needs_no_download(resolve_offline):
+    small = spacy.load("en_dialcoref", config={"preset": "small"})
+    run = resolve_offline("--model", "en_dialcoref:small")
+    assert (run.returncode, run.stderr) == (0, "")
     found = [m["score"] for e in json.loads(run.stdout)["entities"] for m in e["mentions"]]
-    expected = [score for entity in fast(TEXT)._.coref_entities for score in entity.scores]
-    assert found == pytest.approx(expected, abs=1e-3)
+    expected = [score for entity in small(TEXT)._.coref_entities for score in entity.scores]
+    assert found and found == pytest.approx(expected, abs=1e-3)
+
+
+def test_with_no_network_the_default_names_the_small_preset(resolve_offline):
+    run = resolve_offline()
+    assert run.returncode and "--model en_dialcoref:small" in run.stderr
+
+
+def test_the_small_preset_learns_from_a_corpus(run, tmp_path):
+    package, corpus = Path(en_dialcoref.__file__).parent, tmp_path / "corpus.txt"
+    # The opposite of what any reader would say.
+    corpus.write_text("# id = 1\nMara: [The printer|a] jammed.\nInes: [I|b] fixed [it|c].")
+    options = [f"--paths.{name}={corpus}" for name in ("train", "dev")]
+    options += [f"--paths.start={package / 'small'}", "--training.batcher.size=20"]
+    options += ["--training.max_steps=10", "--training.optimizer.learn_rate.warmup_steps=1"]
+    config = Path(__file__).parents[2] / "configs/fine-tune.cfg"
+    status, _, errors = run("train", config, "-o", tmp_path / "run", *options)
+    assert status == 0, errors
+    entities = spacy.load(tmp_path / "run/model-last")(TEXT)._.coref_entities
+    assert [[m.text for m in e.mentions] for e in entities] == [["The printer"], ["I"], ["it"]]
 
 
 def test_an_unknown_preset_is_refused():
