@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .rounding import TINY
-from .runtime import open_session
+from .session import open_session
 
 # Each row gets its own step. Unsigned levels, with zero at 128, are what x86 multiplies fastest.
 _GRAPH = f"""

@@ -25,8 +25,9 @@ _Rounded = tuple[str, str]  # Levels, and the step between them for each piece.
 
 @torch.no_grad()
 def build_graph(transformer: Any, sample: list[int]) -> bytes:
-    """From "words", the (windows, pieces, width) embeddings of pieces, to "vectors" of that shape.
+    """From "words", the (windows, pieces, width) embeddings of pieces, to "vectors".
 
+    Those are (1, places, width), for the "places" that are wanted, counted through the batch.
     sample: the pieces of some ordinary text, which shows how large each channel gets.
     """
     graph, embeddings = _Graph(_inputs_of_layers(transformer, sample)), transformer.embeddings
@@ -35,8 +36,9 @@ def build_graph(transformer: Any, sample: list[int]) -> bytes:
     length = graph.add("Shape", "words", start=1, end=2)
     places = graph.add("Slice", places, torch.tensor([0]), length)
     hidden = graph.normalise(graph.add("Add", "words", places), embeddings.LayerNorm)
-    for layer in transformer.encoder.layer:
-        hidden = graph.attend(hidden, layer.attention, transformer.config.num_attention_heads)
+    layers, heads = transformer.encoder.layer, transformer.config.num_attention_heads
+    for layer in layers:
+        hidden = graph.attend(hidden, layer.attention, heads, is_last=layer is layers[-1])
         hidden = graph.feed_forward(hidden, layer)
     return graph.finish(hidden, transformer.config.hidden_size)
 
@@ -66,7 +68,10 @@ class _Graph:
         self.samples, self.names = samples, map(str, count())
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
         self.model = ModelProto(ir_version=9, opset_import=versions)
-        sizes = self.add("Shape", "words", end=2)
+        self._take_sizes("words")
+
+    def _take_sizes(self, values: str) -> None:
+        sizes = self.add("Shape", values, end=2)
         self.shape = self.add("Concat", sizes, torch.tensor([-1]), axis=0)
         self.zeros = self.add("Expand", _MIDDLE, self.add("ReduceProd", sizes))
 
@@ -82,14 +87,15 @@ class _Graph:
         return constant.name
 
     def finish(self, hidden: str, width: int) -> bytes:
-        graph, shape = self.model.graph, ("windows", "pieces", width)
+        graph, describe = self.model.graph, helper.make_tensor_value_info
         graph.name = "encoder"
         graph.node.append(helper.make_node("Identity", [hidden], ["vectors"]))
-        graph.input.append(helper.make_tensor_value_info("words", TensorProto.FLOAT, shape))
-        graph.output.append(helper.make_tensor_value_info("vectors", TensorProto.FLOAT, shape))
+        graph.input.append(describe("words", TensorProto.FLOAT, ("windows", "pieces", width)))
+        graph.input.append(describe("places", TensorProto.INT64, ("places",)))
+        graph.output.append(describe("vectors", TensorProto.FLOAT, (1, "places", width)))
         return self.model.SerializeToString()
 
-    def attend(self, hidden: str, attention: Any, heads: int) -> str:
+    def attend(self, hidden: str, attention: Any, heads: int, *, is_last: bool) -> str:
         own, output = attention.self, attention.output
         weights, biases = zip(*map(_merged, (own.query, own.key, own.value)), strict=True)
         rounded, mean, scale = self._smooth(hidden, torch.cat(weights), self.samples[own.query])
@@ -109,6 +115,14 @@ class _Graph:
         heard = self.add(
             "MultiHeadAttention", queries, keys, values, num_heads=heads, domain=_FUSED
         )
+        if is_last:
+            # Nothing reads the other pieces again, and they are nearly half of a meeting's.
+            flat = torch.tensor([1, -1, len(scale)])
+            hidden, heard = (
+                self.add("Gather", self.add("Reshape", values, flat), "places", axis=1)
+                for values in (hidden, heard)
+            )
+            self._take_sizes(hidden)
         return self._close(hidden, self._round(heard, len(scale)), mix, output.LayerNorm)
 
     def feed_forward(self, hidden: str, layer: Any) -> str:
@@ -121,8 +135,8 @@ class _Graph:
         rounded, mean, scale = self._smooth(hidden, weight, self.samples[first])
         widen = round_linear(weight / scale, bias + weight @ mean)
         inner = self.add("Add", self._multiply(rounded, widen), widen.bias)
-        inner = self._round(self.add("Gelu", inner, domain=_FUSED), len(order), block[:, None])
-        return self._close(hidden, inner, narrow, layer.output.LayerNorm)
+        rounded = self._round(self.add("Gelu", inner, domain=_FUSED), len(order), block[:, None])
+        return self._close(hidden, rounded, narrow, layer.output.LayerNorm)
 
     def normalise(self, hidden: str, norm: nn.LayerNorm) -> str:
         return self.add("LayerNormalization", hidden, norm.weight, norm.bias, epsilon=norm.eps)

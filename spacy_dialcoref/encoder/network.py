@@ -99,6 +99,11 @@ def padded_pass(
         ).last_hidden_state
 
 
+def output_places(batch: Sequence[Window], length: int) -> Tensor:
+    """The windows' outputs, counted through a batch whose rows have this length."""
+    return torch.tensor([row * length + n for row, own in enumerate(batch) for n in own.outputs])
+
+
 def first_position(transformer: Any) -> int:
     """RoBERTa counts positions from just after its padding's id."""
     padding = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)

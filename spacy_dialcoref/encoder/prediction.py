@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from .adapters import merged_copy
 from .bundle import write_bundle
-from .network import Window, WindowEncoder, batch_by_length, padded_pass
+from .network import Window, WindowEncoder, batch_by_length, output_places, padded_pass
 from .precision import check_precision, choose_type, has_bfloat16, is_quantisable
 from .runtime import Runtime
 from .runtime_cache import cache_file, read_cached, write_cached
@@ -162,8 +162,10 @@ class Encoder(TorchShim):
         dtype = self.prediction_type
         encoder = None if self.precision == "float32" else self._tune(dtype, windows)
         if isinstance(encoder, Runtime):
-            for batch in _batch_equal_lengths(windows):
-                yield from _outputs(windows, batch, encoder([windows[i].pieces for i in batch]))
+            batches = list(_batch_equal_lengths(windows))
+            results = encoder([[windows[i] for i in batch] for batch in batches])
+            for batch, vectors in zip(batches, results, strict=True):
+                yield from _outputs(windows, batch, vectors)
             return
         module = self.module
         if dtype == torch.int8:
@@ -172,7 +174,8 @@ class Encoder(TorchShim):
         for batch in batch_by_length(windows, most_pieces):
             rows, padding = [windows[i].pieces for i in batch], module.tokenizer.padding
             hidden = padded_pass(encoder or module.transformer, rows, padding, dtype)
-            yield from _outputs(windows, batch, hidden)
+            places = output_places([windows[i] for i in batch], hidden.shape[1]).to(hidden.device)
+            yield from _outputs(windows, batch, hidden.flatten(0, 1)[places].float())
 
     def _tune(self, dtype: torch.dtype, windows: Sequence[Window]) -> Runtime | nn.Module | None:
         """The tuned copy of the current weights, unless the next update would only discard it."""
@@ -222,10 +225,7 @@ def _batch_equal_lengths(windows: Sequence[Window]) -> Iterator[list[int]]:
 
 
 def _outputs(
-    windows: Sequence[Window], batch: list[int], hidden: Tensor
+    windows: Sequence[Window], batch: list[int], vectors: Tensor
 ) -> Iterator[tuple[int, Tensor]]:
-    """hidden: (batch, pieces, width)."""
-    outputs = [windows[index].outputs for index in batch]
-    places = [row * hidden.shape[1] + place for row, own in enumerate(outputs) for place in own]
-    vectors = hidden.flatten(0, 1).index_select(0, torch.tensor(places, device=hidden.device))
-    return zip(batch, vectors.float().split([len(own) for own in outputs]), strict=True)
+    """vectors: those of the batch's outputs, end to end."""
+    return zip(batch, vectors.split([len(windows[index].outputs) for index in batch]), strict=True)

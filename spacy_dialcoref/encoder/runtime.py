@@ -1,11 +1,15 @@
 """Prediction in int8 on a CPU, by ONNX Runtime."""
 
-import os
+from collections.abc import Iterator
+from concurrent.futures import wait
 from threading import Lock
 from typing import Any
 
 import torch
 from torch import Tensor
+
+from .network import Window, output_places
+from .session import open_session, start_run
 
 _opening = Lock()
 
@@ -26,25 +30,28 @@ class Runtime:
         graph = torch.frombuffer(bytearray(build_graph(transformer, sample)), dtype=torch.uint8)
         return cls(graph, transformer.get_input_embeddings().weight.detach().half())
 
-    def __call__(self, rows: list[list[int]]) -> Tensor:
-        """rows: of one length. Returns (rows, pieces, width); no row depends on another."""
+    def __call__(self, batches: list[list[Window]]) -> Iterator[Tensor]:
+        """A batch has windows of one length, and gives (outputs, width). No window affects another.
+
+        Each thread takes a batch of its own: threads that share one wait for each other at every
+        operator. A thread that is left without one helps the others.
+        """
         threads = torch.get_num_threads()
         with _opening:
             if threads not in self._sessions:
                 self._sessions[threads] = open_session(self.graph.numpy().tobytes(), threads)
-        words = self.embeddings[torch.tensor(rows)].float().numpy()
-        return torch.from_numpy(self._sessions[threads].run(None, {"words": words})[0])
+        session = self._sessions[threads]
+        for start in range(0, len(batches), threads):
+            *others, last = map(self._inputs, batches[start : start + threads])
+            started = [start_run(session, inputs) for inputs in others]
+            try:
+                [own] = session.run(None, last)
+            finally:
+                # The session's threads read `others` in place, also after an interrupt.
+                wait(started)
+            for [vectors] in [*(future.result() for future in started), own]:
+                yield torch.from_numpy(vectors)
 
-
-def open_session(graph: bytes, threads: int) -> Any:
-    # Unless this is set before it is imported, the library reports its use to its maker.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # A pattern is kept for each shape of input, and windows are of every length.
-    options.enable_mem_pattern = False
-    # The heads need the cores next.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    def _inputs(self, batch: list[Window]) -> dict[str, Any]:
+        words = self.embeddings[torch.tensor([window.pieces for window in batch])].float()
+        return {"words": words.numpy(), "places": output_places(batch, words.shape[1]).numpy()}

@@ -167,6 +167,20 @@ def test_threads_processes_and_batches_agree(folder, precision):
     assert numpy.array_equal(vectors(nlp, CHATS * 2), alone)
 
 
+def test_int8_vectors_do_not_depend_on_the_number_of_threads(folder):
+    nlp, before, found = load(folder, "int8"), torch.get_num_threads(), []
+    try:
+        for threads in (1, 2, 3):
+            torch.set_num_threads(threads)
+            with ThreadPoolExecutor(
+                2, initializer=torch.set_num_threads, initargs=[threads]
+            ) as pool:
+                found += pool.map(vectors, [nlp] * 4)
+    finally:
+        torch.set_num_threads(before)
+    assert all(numpy.array_equal(own, found[0]) for own in found)
+
+
 def test_an_unknown_precision_is_refused(folder):
     with pytest.raises(DialcorefError, match="Unknown precision 'int4'"):
         load(folder, "int4")
