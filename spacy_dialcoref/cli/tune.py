@@ -24,8 +24,12 @@ def tune(
     calibrate_only: Annotated[
         bool, Option("--calibrate-only", help="Keep the pipeline's thresholds.")
     ] = False,
-    embed: Annotated[
-        bool, Option("--embed", help="Save the whole encoder in eight bits, to need no download.")
+    eight_bit: Annotated[
+        bool,
+        Option(
+            "--eight-bit",
+            help="Save the encoder in eight bits. One with no adapters then needs no download.",
+        ),
     ] = False,
     gpu_id: GpuId = -1,
 ) -> None:
@@ -34,19 +38,16 @@ def tune(
         raise InputError("this is no pipeline, so it is not replaced; choose another -o", output)
     nlp = load_model(model, gpu_id, "float32")
 
-    from ..encoder.layer import encoders_of
     from ..evaluation import finishing
     from ..training.corpus import load_dialogues
 
-    if embed and not all(encoder.is_whole for encoder in encoders_of(nlp)):
-        raise InputError("--embed needs an encoder that was trained with no adapters", model)
     settings, scores = finishing.tune(
         nlp,
         load_dialogues(nlp, files),
         lambda line: report("note", line),
         thresholds=not calibrate_only,
     )
-    result = finishing.finished(Path(nlp.path or model), settings, embedded=embed)
+    result = finishing.finished(Path(nlp.path or model), settings, eight_bit=eight_bit)
     result.meta["performance"] = scores
     with replacing_folder(output) as draft:
         result.to_disk(draft)

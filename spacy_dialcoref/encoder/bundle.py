@@ -12,12 +12,16 @@ def write_bundle(transformer: Any, tokenizer: PieceTokenizer) -> bytes:
     return zlib.compress(json.dumps({"config": config, "tokenizer": tokenizer.settings()}).encode())
 
 
-def read_bundle(bundle: bytes) -> tuple[Any, PieceTokenizer]:
-    """The transformer, with random weights, and its tokenizer."""
+def read_bundle(bundle: bytes) -> tuple[dict[str, Any], PieceTokenizer]:
+    """The transformer's config, and its tokenizer."""
+    parts = json.loads(zlib.decompress(bundle))
+    return parts["config"], PieceTokenizer(**parts["tokenizer"])
+
+
+def untrained(config: dict[str, Any]) -> Any:
     from transformers import AutoConfig, AutoModel
 
-    parts = json.loads(zlib.decompress(bundle))
-    transformer = AutoModel.from_config(AutoConfig.for_model(**parts["config"]))
+    transformer = AutoModel.from_config(AutoConfig.for_model(**config))
     if hasattr(transformer, "pooler"):
         transformer.pooler = None
-    return transformer.float(), PieceTokenizer(**parts["tokenizer"])
+    return transformer.float()

@@ -4,16 +4,14 @@ It is put together from ONNX Runtime's operators, and not exported: an export ta
 and the stock quantiser gives a whole batch one scale, so that a window depends on its neighbours.
 """
 
-from contextlib import ExitStack
 from itertools import count
 from typing import Any
 
 import torch
 from onnx import ModelProto, TensorProto, helper, numpy_helper
-from torch import Tensor, nn
+from torch import Tensor
 
-from .adapters import merged_weight
-from .network import first_position
+from .blueprint import Blueprint
 from .rounding import TINY, RoundedLinear, deal, rotation, round_linear, smoothing
 
 _FUSED = "com.microsoft"
@@ -24,48 +22,32 @@ _Rounded = tuple[str, str]  # Levels, and the step between them for each piece.
 
 
 @torch.no_grad()
-def build_graph(transformer: Any, sample: list[int]) -> bytes:
+def build_graph(blueprint: Blueprint) -> bytes:
     """From "words", the (windows, pieces, width) embeddings of pieces, to "vectors".
 
     Those are (1, places, width), for the "places" that are wanted, counted through the batch.
-    sample: the pieces of some ordinary text, which shows how large each channel gets.
     """
-    graph, embeddings = _Graph(_inputs_of_layers(transformer, sample)), transformer.embeddings
-    places = embeddings.position_embeddings.weight[first_position(transformer) :]
-    places = places + embeddings.token_type_embeddings.weight[0]
+    graph, config = _Graph(blueprint), blueprint.config
+    # RoBERTa counts positions from just after its padding's id.
+    first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    places = blueprint.tensor("embeddings.position_embeddings.weight")[first:]
+    places = places + blueprint.tensor("embeddings.token_type_embeddings.weight")[0]
     length = graph.add("Shape", "words", start=1, end=2)
     places = graph.add("Slice", places, torch.tensor([0]), length)
-    hidden = graph.normalise(graph.add("Add", "words", places), embeddings.LayerNorm)
-    layers, heads = transformer.encoder.layer, transformer.config.num_attention_heads
+    hidden = graph.normalise(graph.add("Add", "words", places), "embeddings.LayerNorm")
+    layers = [f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])]
     for layer in layers:
-        hidden = graph.attend(hidden, layer.attention, heads, is_last=layer is layers[-1])
+        hidden = graph.attend(hidden, f"{layer}.attention", is_last=layer == layers[-1])
         hidden = graph.feed_forward(hidden, layer)
-    return graph.finish(hidden, transformer.config.hidden_size)
-
-
-def _inputs_of_layers(transformer: Any, sample: list[int]) -> dict[nn.Module, Tensor]:
-    seen: dict[nn.Module, Tensor] = {}
-
-    def note(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        seen[module] = inputs[0][0]
-
-    with ExitStack() as stack:
-        for name, module in transformer.encoder.named_modules():
-            if name.endswith((".query", ".dense")):
-                stack.enter_context(module.register_forward_pre_hook(note))
-        transformer(input_ids=torch.tensor([sample]))
-    return seen
-
-
-def _merged(layer: Any) -> tuple[Tensor, Tensor]:
-    return merged_weight(layer), getattr(layer, "base", layer).bias
+    return graph.finish(hidden, config["hidden_size"])
 
 
 class _Graph:
     """Values are named by strings, and are (windows, pieces, width) between the methods."""
 
-    def __init__(self, samples: dict[nn.Module, Tensor]) -> None:
-        self.samples, self.names = samples, map(str, count())
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.config, self.channels = blueprint.config, blueprint.channels
+        self.layer, self.names = blueprint.layer, map(str, count())
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
         self.model = ModelProto(ir_version=9, opset_import=versions)
         self._take_sizes("words")
@@ -95,23 +77,24 @@ class _Graph:
         graph.output.append(describe("vectors", TensorProto.FLOAT, (1, "places", width)))
         return self.model.SerializeToString()
 
-    def attend(self, hidden: str, attention: Any, heads: int, *, is_last: bool) -> str:
-        own, output = attention.self, attention.output
-        weights, biases = zip(*map(_merged, (own.query, own.key, own.value)), strict=True)
-        rounded, mean, scale = self._smooth(hidden, torch.cat(weights), self.samples[own.query])
+    def attend(self, hidden: str, attention: str, *, is_last: bool) -> str:
+        own = [f"{attention}.self.{part}" for part in ("query", "key", "value")]
+        weights, biases = zip(*map(self.layer, own), strict=True)
+        rounded, mean, scale = self._smooth(hidden, torch.cat(weights), own[0])
         query, key, value = (weight / scale for weight in weights)
         query_bias, _, value_bias = (b + w @ mean for w, b in zip(weights, biases, strict=True))
         # Attention averages the values, so their bias and scale can be made up for after it.
-        weight, bias = _merged(output.dense)
-        mixed = self.samples[output.dense] - value_bias
-        scale = smoothing(weight, mixed)
-        mix = round_linear(weight / scale, bias + weight @ value_bias, mixed.mean(0) * scale)
+        weight, bias = self.layer(output := f"{attention}.output.dense")
+        mean, variance = self.channels[output]
+        scale = smoothing(weight, variance)
+        mix = round_linear(weight / scale, bias + weight @ value_bias, (mean - value_bias) * scale)
         queries, keys, values = (
             self._multiply(rounded, round_linear(part, query_bias))
             for part in (query, key, value * scale[:, None])
         )
         # The keys' bias adds the same to each of a query's scores, which changes nothing.
         queries = self.add("Add", queries, query_bias)
+        heads = self.config["num_attention_heads"]
         heard = self.add(
             "MultiHeadAttention", queries, keys, values, num_heads=heads, domain=_FUSED
         )
@@ -123,34 +106,32 @@ class _Graph:
                 for values in (hidden, heard)
             )
             self._take_sizes(hidden)
-        return self._close(hidden, self._round(heard, len(scale)), mix, output.LayerNorm)
+        return self._close(hidden, self._round(heard, len(scale)), mix, attention)
 
-    def feed_forward(self, hidden: str, layer: Any) -> str:
-        first, second = layer.intermediate.dense, layer.output.dense
-        weight, bias = _merged(second)
-        order, block = deal(smoothing(weight, self.samples[second]))
-        scale, mean = block.repeat(len(order) // len(block)), self.samples[second].mean(0)[order]
+    def feed_forward(self, hidden: str, layer: str) -> str:
+        first, second = f"{layer}.intermediate.dense", f"{layer}.output.dense"
+        (weight, bias), (mean, variance) = self.layer(second), self.channels[second]
+        order, block = deal(smoothing(weight, variance))
+        scale, mean = block.repeat(len(order) // len(block)), mean[order]
         narrow = round_linear(weight[:, order] / scale, bias, mean * scale)
-        weight, bias = (part[order] for part in _merged(first))
-        rounded, mean, scale = self._smooth(hidden, weight, self.samples[first])
+        weight, bias = (part[order] for part in self.layer(first))
+        rounded, mean, scale = self._smooth(hidden, weight, first)
         widen = round_linear(weight / scale, bias + weight @ mean)
         inner = self.add("Add", self._multiply(rounded, widen), widen.bias)
         rounded = self._round(self.add("Gelu", inner, domain=_FUSED), len(order), block[:, None])
-        return self._close(hidden, rounded, narrow, layer.output.LayerNorm)
+        return self._close(hidden, rounded, narrow, layer)
 
-    def normalise(self, hidden: str, norm: nn.LayerNorm) -> str:
-        return self.add("LayerNormalization", hidden, norm.weight, norm.bias, epsilon=norm.eps)
+    def normalise(self, hidden: str, norm: str) -> str:
+        epsilon = self.config["layer_norm_eps"]
+        return self.add("LayerNormalization", hidden, *self.layer(norm), epsilon=epsilon)
 
-    def _close(
-        self, hidden: str, inner: _Rounded, linear: RoundedLinear, norm: nn.LayerNorm
-    ) -> str:
-        change = self._multiply(inner, linear)
-        return self.normalise(self.add("Add", self.add("Add", change, linear.bias), hidden), norm)
+    def _close(self, hidden: str, inner: _Rounded, linear: RoundedLinear, block: str) -> str:
+        change = self.add("Add", self._multiply(inner, linear), linear.bias)
+        return self.normalise(self.add("Add", change, hidden), f"{block}.output.LayerNorm")
 
-    def _smooth(
-        self, hidden: str, weight: Tensor, sample: Tensor
-    ) -> tuple[_Rounded, Tensor, Tensor]:
-        mean, scale = sample.mean(0), smoothing(weight, sample)
+    def _smooth(self, hidden: str, weight: Tensor, reader: str) -> tuple[_Rounded, Tensor, Tensor]:
+        mean, variance = self.channels[reader]
+        scale = smoothing(weight, variance)
         smooth = self.add("Mul", self.add("Sub", hidden, mean), scale)
         return self._round(smooth, len(mean)), mean, scale
 

@@ -18,7 +18,7 @@ from thinc.types import Floats2d
 from ..annotations.token_map import cast_of, layout_of
 from ..errors import DialcorefError
 from .adapters import add_adapters
-from .bundle import read_bundle
+from .bundle import read_bundle, untrained
 from .network import Window, WindowEncoder, first_position
 from .prediction import Encoder
 from .pretrained import load_pretrained
@@ -91,7 +91,8 @@ def _build_module(
     bundle: bytes | None = None,
 ) -> WindowEncoder:
     if bundle:
-        transformer, pieces = read_bundle(bundle)
+        config, pieces = read_bundle(bundle)
+        transformer = untrained(config)
     else:
         transformer, tokenizer = load()
         pieces = PieceTokenizer.of(tokenizer)

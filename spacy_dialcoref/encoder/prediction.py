@@ -7,18 +7,19 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
 
-import srsly
+import safetensors.torch
 import torch
 from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
 from .adapters import merged_copy
-from .bundle import write_bundle
+from .blueprint import Blueprint, Channels, measure
+from .bundle import read_bundle, write_bundle
 from .network import Window, WindowEncoder, batch_by_length, output_places, padded_pass
 from .precision import check_precision, choose_type, has_bfloat16, is_quantisable
 from .runtime import Runtime
 from .runtime_cache import cache_file, read_cached, write_cached
-from .shim import TorchShim
+from .shim import TorchShim, read_message, read_tensors
 from .windows import WindowPlanner
 from .word_pieces import PieceTokenizer
 
@@ -44,6 +45,7 @@ class Encoder(TorchShim):
     they may change it, nothing that is derived from then on is cached.
 
     With a `storage_type` of int8, a fully trained encoder is saved whole, and needs no download.
+    Its channels are saved too, until it learns again, so even its first load needs no module.
 
     origin: names the pretrained files, if they are on disk. settings: those that shape the module.
     """
@@ -95,12 +97,15 @@ class Encoder(TorchShim):
         quantisable = is_quantisable(module.transformer)
         return choose_type(self.precision, module.device, quantisable=quantisable)
 
-    def build(self, **sizes: Any) -> None:
+    def build(self, channels: dict[str, bytes] | None = None, **sizes: Any) -> None:
         super().build(**sizes)
+        if channels:
+            self.cfg["channels"] = channels
         self._planner, self._tuned, self._saved = self._plan(self._model.tokenizer), None, None
 
     def run(self, *inputs: Any, is_train: bool) -> Any:
         self.module.is_learning, self._tuned = True, None
+        self.cfg.pop("channels", None)
         return super().run(*inputs, self.precision, is_train=is_train)
 
     def to_device(self, device_type: str, device_id: int) -> None:
@@ -114,30 +119,44 @@ class Encoder(TorchShim):
         self._hold_module()
         if self._model is not None and self.storage_type == torch.int8 and self.is_whole:
             self.cfg["bundle"] = write_bundle(self._model.transformer, self._model.tokenizer)
+            if is_quantisable(self._model.transformer):
+                # They are measured on one window, so they hold for these settings only.
+                measured = safetensors.torch.save(measure(self._model))
+                self.cfg["channels"] = {self._settings: measured}
         return super().to_bytes()
 
     def from_bytes(self, data: bytes) -> "Encoder":
         wanted = self.precision in ("auto", "int8") and get_torch_default_device().type == "cpu"
-        file = self._cache_file(data) if wanted else None
+        message = read_message(data)
+        sizes = message.get("sizes", {})
+        file = self._cache_file(data, sizes) if wanted else None
         if cached := file and read_cached(file):
             # These weights have fitted this very encoder before, so there is nothing to check.
             runtime, tokenizer = cached
             self._planner = self._plan(PieceTokenizer(**json.loads(tokenizer)))
             self._model, self._tuned = None, _Tuned(None, torch.int8, runtime)
+        elif wanted and (channels := self._saved_channels(sizes)):
+            config, pieces = read_bundle(sizes["bundle"])
+            tensors = {n.partition(".")[2]: t.float() for n, t in read_tensors(message).items()}
+            self._planner = self._plan(pieces)
+            self._derive_saved(Blueprint(config, tensors.__getitem__, channels), file)
         else:
             before = self._model
             super().from_bytes(data)
             if self._model is before or not wanted:
                 return self
             # The pretrained files may only now have been downloaded.
-            file = file or self._cache_file(data)
+            file = file or self._cache_file(data, sizes)
         self._saved, self._file = data, file
         return self
 
-    def _cache_file(self, data: bytes) -> Path | None:
-        message: Any = srsly.msgpack_loads(data)
-        origin = "bundle" if "bundle" in message.get("sizes", ()) else self._origin()
+    def _cache_file(self, data: bytes, sizes: dict[str, Any]) -> Path | None:
+        origin = "bundle" if "bundle" in sizes else self._origin()
         return cache_file(data, origin + self._settings) if origin else None
+
+    def _saved_channels(self, sizes: dict[str, Any]) -> Channels | None:
+        saved = sizes.get("channels", {}).get(self._settings)
+        return saved and safetensors.torch.load(saved)
 
     def _hold_module(self) -> None:
         with _changing:
@@ -181,8 +200,8 @@ class Encoder(TorchShim):
         """The tuned copy of the current weights, unless the next update would only discard it."""
         with _changing:
             if self._saved and dtype == torch.int8:
-                self._tuned = self._tuned or _Tuned(None, dtype, self._derive_saved())
-                return self._tuned.encoder
+                tuned = self._tuned or self._derive_saved(Blueprint.of(self._model), self._file)
+                return tuned.encoder
             module = self.module
             stamp, tuned = _stamp(module), self._tuned
             if tuned and tuned.dtype == dtype and _is_same(tuned.stamp, stamp):
@@ -191,19 +210,18 @@ class Encoder(TorchShim):
             if module.is_learning and sum(len(w.pieces) for w in windows) < _WORTH_DERIVING:
                 return None
             if dtype == torch.int8:
-                self._tuned = _Tuned(
-                    stamp, dtype, Runtime.derive(module.transformer, module.sample)
-                )
+                blueprint = Blueprint.of(module, self._saved_channels(self.cfg))
+                self._tuned = _Tuned(stamp, dtype, Runtime.derive(blueprint))
             else:
                 self._tuned = _Tuned(stamp, dtype, merged_copy(module.transformer, dtype))
             return self._tuned.encoder
 
-    def _derive_saved(self) -> Runtime:
-        runtime = Runtime.derive(self._model.transformer, self._model.sample)
-        self._model = None
-        if self._file:
-            write_cached(self._file, runtime, json.dumps(self.planner.tokenizer.settings()))
-        return runtime
+    def _derive_saved(self, blueprint: Blueprint, file: Path | None) -> _Tuned:
+        runtime = Runtime.derive(blueprint)
+        self._model, self._tuned = None, _Tuned(None, torch.int8, runtime)
+        if file:
+            write_cached(file, runtime, json.dumps(self.planner.tokenizer.settings()))
+        return self._tuned
 
 
 def _stamp(module: nn.Module) -> Tensor:

@@ -54,12 +54,11 @@ def rotate(rows: Tensor) -> Tensor:
     return (rows.reshape(-1, len(matrix)) @ matrix).reshape(rows.shape)
 
 
-def smoothing(weight: Tensor, sample: Tensor) -> Tensor:
+def smoothing(weight: Tensor, variance: Tensor) -> Tensor:
     """A scale for each input channel, which shares its size evenly with the weights that read it.
 
-    sample: (rows, inputs), what the layer is given in some ordinary text.
+    variance: of each channel, in a sample of ordinary text.
     """
-    variance = sample.var(0)
     # A channel that is quiet in the sample may not be so in other talk.
     spread = (variance + _PRIOR * variance.median()).sqrt().clamp(min=TINY)
     reach = weight.square().mean(0).sqrt()

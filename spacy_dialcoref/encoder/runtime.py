@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .blueprint import Blueprint
 from .network import Window, output_places
 from .session import open_session, start_run
 
@@ -24,11 +25,11 @@ class Runtime:
         self._sessions: dict[int, Any] = {}
 
     @classmethod
-    def derive(cls, transformer: Any, sample: list[int]) -> "Runtime":
+    def derive(cls, blueprint: Blueprint) -> "Runtime":
         from .graph import build_graph
 
-        graph = torch.frombuffer(bytearray(build_graph(transformer, sample)), dtype=torch.uint8)
-        return cls(graph, transformer.get_input_embeddings().weight.detach().half())
+        graph = torch.frombuffer(bytearray(build_graph(blueprint)), dtype=torch.uint8)
+        return cls(graph, blueprint.tensor("embeddings.word_embeddings.weight").half())
 
     def __call__(self, batches: list[list[Window]]) -> Iterator[Tensor]:
         """A batch has windows of one length, and gives (outputs, width). No window affects another.

@@ -16,7 +16,7 @@ from .pretrained import ENCODER_VARIABLE
 from .runtime import Runtime
 
 # Part of each file's name. Raise it with any change to the graph, its rounding or this format.
-_VERSION = 3
+_VERSION = 4
 _MOST_BYTES = 10**9
 
 

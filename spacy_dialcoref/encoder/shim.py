@@ -96,20 +96,13 @@ class TorchShim(Shim):
         return srsly.msgpack_dumps(message)
 
     def from_bytes(self, data: bytes) -> "TorchShim":
-        message: Any = srsly.msgpack_loads(data)
-        if message["version"] > WEIGHTS_VERSION:
-            raise DialcorefError(
-                "This pipeline was saved by a later release. Upgrade en-dialcoref."
-            )
+        message = read_message(data)
         if "sizes" not in message:
             return self
         # Building draws random weights, and loading must not move the caller's seed.
         with torch.random.fork_rng(devices=[]):
             self.build(**message["sizes"])
-        if "rounded" in message:
-            tensors = _read_rounded(message["rounded"])
-        else:
-            tensors = safetensors.torch.load(message["weights"])
+        tensors = read_tensors(message)
         expected = {name: parameter.shape for name, parameter in self.trained_parameters().items()}
         found = {name: tensor.shape for name, tensor in tensors.items()}
         if different := sorted({name for name, _ in expected.items() ^ found.items()}):
@@ -118,6 +111,19 @@ class TorchShim(Shim):
             )
         self.module.load_state_dict(tensors, strict=False)
         return self
+
+
+def read_message(data: bytes) -> dict[str, Any]:
+    message: Any = srsly.msgpack_loads(data)
+    if message["version"] > WEIGHTS_VERSION:
+        raise DialcorefError("This pipeline was saved by a later release. Upgrade en-dialcoref.")
+    return message
+
+
+def read_tensors(message: dict[str, Any]) -> dict[str, Tensor]:
+    if "rounded" in message:
+        return _read_rounded(message["rounded"])
+    return safetensors.torch.load(message["weights"])
 
 
 def _write_rounded(tensors: dict[str, Tensor]) -> bytes:

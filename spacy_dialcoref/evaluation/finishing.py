@@ -74,10 +74,10 @@ def tune(
     return chosen, {name: OBJECTIVES[k](pairs) for k, name in _SCORES.items() if k in layers}
 
 
-def finished(folder: Path, settings: dict[str, Any], *, embedded: bool = False) -> Language:
+def finished(folder: Path, settings: dict[str, Any], *, eight_bit: bool = False) -> Language:
     """The pipeline in a folder with these settings, and without what only training needs.
 
-    embedded: to be saved with its whole encoder, in eight bits.
+    eight_bit: how its encoder will be saved. The rest is in float16.
     """
     overrides, config = dict(settings), spacy.util.load_config(folder / "config.cfg")
     if "start" in config["paths"]:
@@ -96,6 +96,6 @@ def finished(folder: Path, settings: dict[str, Any], *, embedded: bool = False) 
         for shim in getattr(getattr(pipe, "model", None), "shims", ()):
             if isinstance(shim, TorchShim):
                 shim.storage_type = torch.float16
-    for encoder in encoders_of(nlp) if embedded else ():
+    for encoder in encoders_of(nlp) if eight_bit else ():
         encoder.storage_type = torch.int8
     return nlp

@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModel
 
 from spacy_dialcoref import DialcorefError, dialogue_doc
 from spacy_dialcoref.encoder import precision as precision_module
+from spacy_dialcoref.encoder.blueprint import Blueprint
 from spacy_dialcoref.encoder.graph import build_graph
 from spacy_dialcoref.encoder.layer import encoders_of
 from spacy_dialcoref.encoder.runtime import Runtime
@@ -105,7 +106,7 @@ def test_auto_is_the_same_on_every_processor(folder, monkeypatch, bfloat16):
 def test_no_two_products_overflow_on_a_processor_without_vnni(folder, monkeypatch):
     def largest_sum(nlp):
         module = encoders_of(nlp)[0].module
-        graph = onnx.load_from_string(build_graph(module.transformer, module.sample)).graph
+        graph = onnx.load_from_string(build_graph(Blueprint.of(module))).graph
         arrays = map(onnx.numpy_helper.to_array, graph.initializer)
         levels = [array.astype(int) for array in arrays if array.dtype == "int8" and array.ndim]
         return 255 * max(abs(own[::2] + own[1::2]).max() for own in levels)

@@ -1,5 +1,6 @@
 """A fully trained encoder, saved in eight bits, needs no other file."""
 
+import pickle
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,10 @@ from tests.pipeline import tiny
 # A name that neither a folder nor the Hub can have.
 ABSENT = {"components.transformer.model.name": "/no/such/encoder"}
 AUTO = {**ABSENT, "components.transformer.model.precision": "auto"}
+
+
+def vectors(nlp):
+    return nlp.get_pipe("transformer").predict([nlp.make_doc(tiny.TEXTS[0])])[0]
 
 
 @pytest.fixture
@@ -39,12 +44,34 @@ def test_it_can_be_trained_further_and_still_needs_no_other_file(whole, tmp_path
     assert before != after == tiny.snapshot(nlp(tiny.TEXTS[0]))
 
 
-def test_tune_embeds_a_whole_encoder_and_refuses_adapters(run, saved, tiny_encoder, tmp_path):
+def test_its_first_load_builds_no_module_and_a_copy_with_one_agrees(whole, cache, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("transformers.AutoModel.from_config", None)
+        nlp = spacy.load(whole, config=AUTO)
+        expected = vectors(nlp)
+    assert (vectors(pickle.loads(pickle.dumps(nlp))) == expected).all()
+
+
+def test_once_it_has_learnt_its_channels_are_measured_anew(whole, cache, tmp_path):
+    nlp = tiny.fit(spacy.load(whole, config=ABSENT), 2, rate=0.02)
+    nlp.to_disk(tmp_path / "tuned")
+    encoders_of(nlp)[0].storage_type = torch.int8
+    nlp.to_disk(tmp_path / "rounded")
+    before, plain, rounded = (
+        encoders_of(spacy.load(folder, config=ABSENT))[0].cfg.get("channels")
+        for folder in (whole, tmp_path / "tuned", tmp_path / "rounded")
+    )
+    assert before and rounded and before != rounded and not plain
+
+
+def test_a_window_that_it_cannot_read_is_refused(whole, cache):
+    with pytest.raises(DialcorefError, match="at most"):
+        spacy.load(whole, config={**AUTO, "components.transformer.model.window": 4096})
+
+
+def test_tune_saves_a_whole_encoder_with_all_that_it_needs(run, saved, tmp_path):
     (key := tmp_path / "key.txt").write_text(tiny.MARKUP)
-    arguments = key, "--calibrate-only", "--embed", "-o", tmp_path / "tuned"
-    tiny.build(tiny_encoder, adapter_rank=2).to_disk(tmp_path / "adapted")
-    status, _, errors = run("tune", tmp_path / "adapted", *arguments)
-    assert status == 1 and "no adapters" in errors
+    arguments = key, "--calibrate-only", "--eight-bit", "-o", tmp_path / "tuned"
     assert run("tune", saved, *arguments)[0] == 0
     doc = spacy.load(tmp_path / "tuned", config=ABSENT)(tiny.TEXTS[0])
     assert ["a van", "it"] in tiny.clusters(doc)
