@@ -147,9 +147,10 @@ commands:
     outputs: ["en_dialcoref/large"]
 
   - name: "fast-build"
-    help: "The same steps on distilroberta, taught by the installed large preset, in training/fast/"
-    script: ["${vars.again} --vars.root training/fast --vars.config configs/fast.cfg"]
-    deps: ["configs/fast.cfg", "corpus", "en_dialcoref/large"]
+    help: "The same steps from the installed fast preset, taught by the large one, in training/fast/"
+    script:
+      - '${vars.again} --vars.root training/fast --vars.config configs/fast.cfg --vars.tune " --eight-bit"'
+    deps: ["configs/fast.cfg", "corpus", "en_dialcoref/fast", "en_dialcoref/large"]
     outputs: ["training/fast/training/finished"]
 
   - name: "fast-ship"
@@ -161,7 +162,7 @@ commands:
   - name: "small-build"
     help: "The same on MiniLM-L6, which the finished pipeline holds whole, in training/small/"
     script:
-      - '${vars.again} --vars.root training/small --vars.config configs/small.cfg --vars.tune " --embed"'
+      - '${vars.again} --vars.root training/small --vars.config configs/small.cfg --vars.tune " --eight-bit"'
     deps: ["configs/small.cfg", "corpus", "en_dialcoref/large"]
     outputs: ["training/small/training/finished"]
 
