@@ -30,10 +30,10 @@ def build_graph(blueprint: Blueprint) -> bytes:
     graph, config = _Graph(blueprint), blueprint.config
     # RoBERTa counts positions from just after its padding's id.
     first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
-    places = blueprint.tensor("embeddings.position_embeddings.weight")[first:]
-    places = places + blueprint.tensor("embeddings.token_type_embeddings.weight")[0]
+    table = blueprint.tensor("embeddings.position_embeddings.weight")[first:]
+    table = table + blueprint.tensor("embeddings.token_type_embeddings.weight")[0]
     length = graph.add("Shape", "words", start=1, end=2)
-    places = graph.add("Slice", places, torch.tensor([0]), length)
+    places = graph.add("Slice", table, torch.tensor([0]), length)
     hidden = graph.normalise(graph.add("Add", "words", places), "embeddings.LayerNorm")
     layers = [f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])]
     for layer in layers:

@@ -200,8 +200,8 @@ class Encoder(TorchShim):
         """The tuned copy of the current weights, unless the next update would only discard it."""
         with _changing:
             if self._saved and dtype == torch.int8:
-                tuned = self._tuned or self._derive_saved(Blueprint.of(self._model), self._file)
-                return tuned.encoder
+                ready = self._tuned or self._derive_saved(Blueprint.of(self._model), self._file)
+                return ready.encoder
             module = self.module
             stamp, tuned = _stamp(module), self._tuned
             if tuned and tuned.dtype == dtype and _is_same(tuned.stamp, stamp):
