@@ -160,9 +160,19 @@ commands:
     outputs: ["en_dialcoref/fast"]
 
   - name: "small-build"
-    help: "The same on MiniLM-L6, which the finished pipeline holds whole, in training/small/"
+    help: "Two rounds on MiniLM-L6, which the finished pipeline holds whole, in training/small/"
     script:
-      - '${vars.again} --vars.root training/small --vars.config configs/small.cfg --vars.tune " --eight-bit"'
+      - >-
+        python -m spacy project run train . --vars.gpu_id ${vars.gpu_id}
+        --vars.root training/small/first --vars.config configs/small.cfg
+      # The teacher's lessons get a larger share of the second round.
+      - >-
+        ${vars.again} --vars.root training/small --vars.config configs/small.cfg
+        --vars.tune " --eight-bit"
+        --vars.train " --paths.start training/small/first/training/joint/model-last --system.seed 1
+        --training.max_steps 4500 --training.eval_frequency 750
+        --corpora.train.sources.train.share 4.0 --corpora.train.sources.labelled.share 1.5
+        --corpora.train.sources.gum.share 2.0 --corpora.train.sources.invented.share 2.0"
     deps: ["configs/small.cfg", "corpus", "en_dialcoref/large"]
     outputs: ["training/small/training/finished"]
 

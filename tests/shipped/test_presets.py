@@ -27,16 +27,16 @@ def resolve_offline(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("preset", "encoder", "megabytes", "lacks"),
+    ("preset", "encoder", "megabytes"),
     [
-        ("fast", "distilroberta-base", 12, ["sentence_splitter", "follow_up_head"]),
-        ("large", "roberta-large", 20, []),
-        ("small", "all-MiniLM-L6-v2", 25, []),
+        ("fast", "distilroberta-base", 12),
+        ("large", "roberta-large", 20),
+        ("small", "all-MiniLM-L6-v2", 25),
     ],
 )
-def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, megabytes, lacks):
+def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, megabytes):
     other = spacy.load("en_dialcoref", config={"preset": preset})
-    assert other.pipe_names == [name for name in nlp.pipe_names if name not in lacks]
+    assert other.pipe_names == nlp.pipe_names
     assert other.config["components"]["transformer"]["model"]["name"].endswith(encoder)
     doc = other(TEXT)
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]
@@ -60,17 +60,25 @@ def test_the_small_preset_needs_no_download(resolve_offline):
     assert found and found == pytest.approx(expected, abs=1e-3)
 
 
+def test_the_small_preset_builds_no_torch_model_even_with_an_empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr("transformers.AutoModel.from_config", None)
+    doc = spacy.load("en_dialcoref", config={"preset": "small"})(TEXT)
+    assert doc._.coref_entities and list(tmp_path.rglob("*.safetensors"))
+
+
 def test_with_no_network_the_default_names_the_small_preset(resolve_offline):
     run = resolve_offline()
     assert run.returncode and "--model en_dialcoref:small" in run.stderr
 
 
-def test_the_small_preset_learns_from_a_corpus(run, tmp_path):
+@pytest.mark.parametrize("preset", ["small", "fast"])
+def test_a_preset_learns_from_a_corpus(run, tmp_path, preset):
     package, corpus = Path(en_dialcoref.__file__).parent, tmp_path / "corpus.txt"
     # The opposite of what any reader would say.
     corpus.write_text("# id = 1\nMara: [The printer|a] jammed.\nInes: [I|b] fixed [it|c].")
     options = [f"--paths.{name}={corpus}" for name in ("train", "dev")]
-    options += [f"--paths.start={package / 'small'}", "--training.batcher.size=20"]
+    options += [f"--paths.start={package / preset}", "--training.batcher.size=20"]
     options += ["--training.max_steps=10", "--training.optimizer.learn_rate.warmup_steps=1"]
     config = Path(__file__).parents[2] / "configs/fine-tune.cfg"
     status, _, errors = run("train", config, "-o", tmp_path / "run", *options)
