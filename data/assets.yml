@@ -394,10 +394,6 @@ qmsum/Product:
     IS1002b.json: "f6b59e470f67828fffc53ebadbe3e7d555d6f56005c3e2ee7b78c91b6ba40820"
     IS1002c.json: "f218b34383f5bd2cdf8f867c547e770f0c2b396ef67cc44c79d246fc602e85b1"
     IS1002d.json: "e95c146d1f4f47f8c287f6c3ccec0ed0473842a7dc1f13a1ead319cbb08c7c3a"
-    IS1003a.json: "94241cde8ed5e0eda79881f1df343baf331119b540b846436d1d5a16ebf0d4ff"
-    IS1003b.json: "1aa2ac4526602ec1ffd25e2624dd5bf72c05cd2dc526ca3f756fb2b6cee8cc0c"
-    IS1003c.json: "1a3c18ed141f731763614eb93b616daef627516c9584cca5c4e18acdc494e558"
-    IS1003d.json: "c99895f2a1fee6f5602329316047e7dc7448891f697606d65313ceb83570a80d"
     IS1004a.json: "3d0733a3d1160fdb7d284dd1b56bfee7fd2bfc2b68a263bfc5ecdd6754d62702"
     IS1004b.json: "7e31739114c6cecc7b8a1e782044f59bf39223698e5ec9c393a8417893d4ba07"
     IS1004c.json: "1ff85ffa9a4c1aeb2a6b45c19c00a30bc2e4b6f26b4530e14e829c415372aed9"
@@ -405,10 +401,6 @@ qmsum/Product:
     IS1005a.json: "6ef8aec1448e2c300ef8d3fe93baf21e477eda0e9865dbc39c69d075bf165eb1"
     IS1005b.json: "4a25bbc5157cddc14b0fb7736fc0eb4df6a7b2521f8dfd77b5e0c2c10ce076a9"
     IS1005c.json: "bf2b3513e4a965ddcb770e08661a5c2b95e220a8b7b43fd7226b75bed5b54d66"
-    IS1006a.json: "1a44ea297c0395b200efe2f776b868167dc7906d1e2f2eab2cee782b1b5c1870"
-    IS1006b.json: "e4f558cd4e684b3e273211cb40959835666213bb67d8afef77fbce0fed64ad0f"
-    IS1006c.json: "5be419c12fb87f4c6a8a5cd9576b992d4e0482e4bd730197d591e2a4b1a4fb94"
-    IS1006d.json: "161fd1bd62aa7aad2ceedd16da465431f3f54fed101c11a25c6f030e5d574aac"
     IS1007a.json: "d54e2312360799b37b221643dd5ad9ac58be00ca4b253780601b2498ff9746af"
     IS1007b.json: "4c6238b6137be5849976c51d5f83786b48fb499943eaba86f043a815d9616a02"
     IS1007c.json: "b88de91a0a74fa35a4f86cee6ff0b98a4493574dfa107a97a0099877da456f6b"
@@ -614,6 +606,112 @@ topical-chat:
   url: https://raw.githubusercontent.com/alexa/Topical-Chat/7c939229cbcf6f55f6977b341a5a2f2fe982d53f/conversations
   files:
     valid_rare.json: "b0f3c59584ea4ed61e368dc94feade6ba499a207a6437573b028d1f3ff918714"
+
+changelog:
+  url: https://raw.githubusercontent.com/thechangelog/transcripts/44a0e16c5919d332e05de481919fbfca90a2c90b
+  files:
+    founderstalk/founders-talk-38.md: "5e5d455b2b3907c23421c25ecda71736ca4ea1cb4362550ac7ea8d1f4618bb00"
+    founderstalk/founders-talk-39.md: "468f4a72ea7bd9c838a43c5977ada2484cc5348c1142123ebe98120bf378b00c"
+    founderstalk/founders-talk-54.md: "480f7cf73249b1706c33aa2e7cb6f7e1782b15ed0a46babf7bbfd9dbd85a8bf4"
+    founderstalk/founders-talk-61.md: "403db5197d384cacd7ebbae691fa78ac7ad1a7205ec8f51314e32bc3c85a79fa"
+    founderstalk/founders-talk-63.md: "32347493e588284555857f9689a3d3fbfe52d0332573dd1d805c609eb40f1671"
+    founderstalk/founders-talk-66.md: "d592d821c2fe0ee4e769431cc82602b3ab4def949eb9bd6fde0cb031cc0d93b9"
+    founderstalk/founders-talk-72.md: "876281ebc48fa4ac0914e00871efa68073fff4ac87ed2b9ce53df391960b3eab"
+    founderstalk/founders-talk-75.md: "e75e1a0abb6a8ae6b7c5fe7b35ec0fec356c5e5a2bd5cc53b35d68a85e048f91"
+    founderstalk/founders-talk-76.md: "efe2fb35dcfe1b33324b26db61f0486bd6183304d15f862ca2d09efd3e402c04"
+    founderstalk/founders-talk-79.md: "e8e507d11335ff3230e4b8173cc3d6b1171cc1d7b6a0d4a0b3e22f6e04accd3d"
+    founderstalk/founders-talk-86.md: "7f5341b6f7bef0ccb006f1ac61bc4a756670fb9e07cf1d098e997819b7746521"
+    founderstalk/founders-talk-97.md: "945a5dfadbb69de6de1c7f0adec980e5fb1ebf2bca41c8c0d606f659990de56c"
+    friends/changelog--friends-106.md: "d31551e0730e1d4cee0454a51f993c858a87dd55af61a8b108e441a1491e2b9e"
+    friends/changelog--friends-112.md: "a712006f3534723a1130a4f1cfe0d80956160478c4f560359b3ff41a8b04cb2d"
+    friends/changelog--friends-114.md: "72df53755b5ed1e727ea1759c398252ba7bfc18ae2e6cd85c5927addcc25c318"
+    friends/changelog--friends-15.md: "9ad010bc99a5564d47e947c190113212040aa6f204a17876f3da893e666b7329"
+    friends/changelog--friends-38.md: "61809de643d9536364c3299925569400171a16b5b6580d994486e843f850bbd0"
+    friends/changelog--friends-40.md: "50e374034f830ec843d4eb817495657103b3c6411c2a24b24c58291fe61b036f"
+    friends/changelog--friends-43.md: "765cd0cd732e1485b892dd43cc095de607ef3569873667aa44a02cb133e3a1de"
+    friends/changelog--friends-51.md: "bd9a95825c73ed9909784a0815517b145b5bf62fde2bb89e3bbd605f4b67b636"
+    friends/changelog--friends-61.md: "f2b9e46fa5a5246c06b447f8b0ce884fe8a2e058fd92b64de8d5fddaa1670866"
+    friends/changelog--friends-74.md: "00f1fb1424f72c3caedfc8dc12c03819c810ea943ae8be76c7afd20ecc5640f9"
+    friends/changelog--friends-79.md: "604a34d7ec13b46ee5ddc934270cf3a1544117ef7439456366e9e5d37f97c2c5"
+    friends/changelog--friends-84.md: "77a9bb68d17a8c254f5f5d0a2c8ad53826758852fb9f134222b5b7430d8ac824"
+    jsparty/js-party-102.md: "98bdb6dccfa0d0d008c117bca3faa04de3ee6e5d7cb490ca609c73020695834d"
+    jsparty/js-party-109.md: "904b92a7e72e43be9880307ef6f85d635114395d0aad27e5ac9d0cfe530c8856"
+    jsparty/js-party-110.md: "c9f483b4cf6e943b71a4f11beea2ef37ba343fd5ead124e325bcdbd4e807b234"
+    jsparty/js-party-112.md: "b81a4d283db8765c7797e715f0464d962d487a2bdf6bb5e211ac07b335ab36b8"
+    jsparty/js-party-146.md: "240a0f8462d3cec1cac45563045fe5f87fd790f4ce4e251e1eed95fb73c62e6c"
+    jsparty/js-party-199.md: "19cb1a22e196cdecf7cbf8e1c75a00ec98d004bc36987803d0479ecc633f0dd9"
+    jsparty/js-party-245.md: "e504f726d6f0d5d2628e91e83da028b3a1fa7ab78b74b77bd671136983522f74"
+    jsparty/js-party-275.md: "07ba9dc452bc8adba799bd19c181acb446e86ccc79ef54c3564fc8f57f745a23"
+    jsparty/js-party-349.md: "f902361781667d61bf011d5ebfbf8c81c31ee9a469df5256729990f9d3ecd236"
+    jsparty/js-party-57.md: "5ec42a9db9680dad3361560208ae200be341d4e325dd9414f417292876503521"
+    jsparty/js-party-84.md: "aa4423a9339e2d632e5e9763f69aa5a52f314ed76fca1bb59f7a1085bd559cb2"
+    jsparty/js-party-meet-mikeal-rogers.md: "2d1cda7ae5be0443b8e43ce41c4ea1e20a0728feea2525fe1a1b073fd9b1acd2"
+    practicalai/practical-ai-111.md: "76b9c03c72a5b43cf271c842021be3aaee389e870552c6dde88744e4f1d36d8f"
+    practicalai/practical-ai-20.md: "50a9aa797dda785e1136455f4887fd844c1041c0a07f40fc764959888c788fdb"
+    practicalai/practical-ai-200.md: "5df1ac68c5b83db00a17ceb06b101989405063246056da3b62947d4ab5f6d2c8"
+    practicalai/practical-ai-205.md: "14fcabaad62091b52f2269f402a0c1ed89feb5617b0bb52b0a6fcf88d0893dc6"
+    practicalai/practical-ai-206.md: "a6eb5e392ee87c0e8a533f4471e71a4a65d7684a787ff1755ad70ddd84a73547"
+    practicalai/practical-ai-258.md: "86dca7daaff83aea78444ebf7cffa996b2d609bf5abf5a1cce458ef7779f1a10"
+    practicalai/practical-ai-295.md: "fc1de3a24578d847fcfbf30a790508e192359daa81350068e09d967b57a63b2e"
+    practicalai/practical-ai-31.md: "a6103bec81cfe09414c84b95b466a0151727785f8423c94b3e297e64e16a1baf"
+    practicalai/practical-ai-41.md: "b75744c87e52a19823701fb7c4cf9374bf10ea395eb856d8431e826c6e5572ef"
+    practicalai/practical-ai-58.md: "df134d8b00721c12a8f7007a695fff06e2f4d97d8b77923eb89797392040ce34"
+    practicalai/practical-ai-73.md: "b4cfed097f9782abaec38a3ed42fe97f1acb75189317c2bc72aabb154cc4a3c4"
+    practicalai/practical-ai-85.md: "b1aa17e8a203aeeaf12a21d346860bcc667abb535b7529fae3dd8445ea37b32e"
+
+crd3:
+  url: https://raw.githubusercontent.com/RevanthRameshkumar/CRD3/7fd4515eea411f0f9c5d0a03a8b6b8b2da464e81/data/cleaned%20data
+  files:
+    C1E006.json: "f61363142d9d0c30a97b584fec156981be44960f10295d7571c75eef025c5710"
+    C1E027.json: "615905115e2cb64798005c1d2362cb620708180f776880537653c0e03be12914"
+    C1E032.json: "755d50dc16902faa649dc342ea84e7f3e63f8c58786af0beb6679ab67d5a57a9"
+    C1E049.json: "fea42648ba778ebebfe3623bd4a5f96a944fd06680f19d92bb36aa251de359fb"
+    C1E077.json: "70153a83bae517a5f9366def9c3c6935e9aec604e18f54b1ba2a8824e7059819"
+    C1E078.json: "431c896cf30a78b92ddc3368079ddf7993d8efafab2dda3a49ba90208a5a9161"
+    C1E109.json: "3b0e0a484045937685c17bd5a3af1010df23716bfd07e7a720a7768c7c95f868"
+    C2E030.json: "9765aa56ddc6513b65bf1a5e9cd9e524f021bd0a11ad90e83d4b9b65ad266a09"
+
+irc:
+  url: https://raw.githubusercontent.com/jkkummerfeld/irc-disentanglement/82ed04f9627a45d0d6f2ec3c8683c88eb408a0d5/data/new-domains
+  files:
+    mediawiki.0.ascii.txt: "0090d5fdadc8df7763ada53e336ce8e9d852a88b9b98976d88e6db3a5bc91f77"
+    mediawiki.1.ascii.txt: "3a453a4383862d4e6309e216d25e53b8f040200c84ad5773282120fa44464552"
+    mediawiki.2.ascii.txt: "68a86e4692538ecf7b61594f6ec216d5f507c45467d645b1446883fd62e88e72"
+    rust.0.ascii.txt: "f2596bb90b10d575bccd7ecc28172625d477424e7daa41be747dbe8b2990481f"
+    rust.1.ascii.txt: "ff39cb42693c6dbf916cede26a2c3243aa20c0e7a7733eef38cf26cef5c066b5"
+    rust.2.ascii.txt: "16216dc7e70de530fb6c8de00b5bf51cb0c0626143d4c7c8ba60051fedde6675"
+    stripe.0.ascii.txt: "0b9e5d271b8131e16c17b7b2d74653b4ebcbcd273a70f117b50c28fddf959954"
+    stripe.1.ascii.txt: "31be8920151b53a55a863fadb6edafb2af20bc7015fad3386a875a5dfd0ec773"
+    stripe.2.ascii.txt: "de142179e965e5fc5ec703003c57eb4747a8474d9bb502397ce8d1b0926e59e1"
+    ubuntu-meeting.0.ascii.txt: "a054e2644fae055729189b8fb4c68e972d93b0f6576c5b85f1fe278126c7e612"
+    ubuntu-meeting.1.ascii.txt: "3ce12ed8fa89176778b933092a716544e11f34d63bf83c6f2719209337384fd6"
+    ubuntu-meeting.2.ascii.txt: "1620ed8b69df4d3240f36d3c29915769821c70f946c2e0387672a6acf616693d"
+
+earnings21:
+  url: https://raw.githubusercontent.com/revdotcom/speech-datasets/2f1a8f00bc2bd72e57a459c7ac8dae4041e3e078/earnings21/transcripts/nlp_references
+  files:
+    4363614.nlp: "f966853948960fd6e85c8ec45407277fbaead34d9f30c2773da01b193a7d28d4"
+    4366522.nlp: "53eab8ef960f999d6fb0a55af583cdfb7210e1a17ae164b07c7855bffeebcbf8"
+    4366893.nlp: "31545eaa1620055c3f4a2d7a50fe106f59bf392a5712c8abc139795a349b72ee"
+    4367535.nlp: "244e06e79880f409989ce83e782c72702e1e325ce7f0a87c17914d5bb4b00154"
+    4382825.nlp: "f0a995d6bd664954d11e48b58c9f47b8f5200144e7ed30e685a1608f3c3b9de0"
+    4384198.nlp: "5c1c71a1836991d44b7fab0ba6b4bff6bc59a5f83735363f025594a06dce6eea"
+    4385072.nlp: "605f5ebec75f9608140fcc507f3d4420cd05d5ad39ece6a9307094249f24eacb"
+    4385388.nlp: "9dc885a36f49cde4d3b529b3b631c5fecfa21293e76ea75bbb0f9b938b5532d0"
+    4392809.nlp: "57c036f33fc3a5fc2b03e9f3d39499e08885ec31a1dc3a4e6391fec5d1174b95"
+    4397800.nlp: "31dd3a7d027f9e1700d525e60a0e401a096ffc3fef3206f99765df7b8f03463a"
+
+rev16:
+  url: https://raw.githubusercontent.com/revdotcom/speech-datasets/2f1a8f00bc2bd72e57a459c7ac8dae4041e3e078/rev16/verbatim_transcripts/nlp_references
+  files:
+    10.nlp: "27697897b2ee8e951dc410f2734027da13fc87a9a4dea5a068c731a073a51d8f"
+    11.nlp: "455243f9813989f9d0bf434cbea7abe3ec4fc046162975787d66d55466e8ee38"
+    17.nlp: "6d302b707e5861715525bea548ed3bbc2827144a056a81fb2101cf39b4b04ff3"
+    20.nlp: "cac9ad5b73ef77081089bf593f126fd962e6ef69a81e6875bcea0a85503b5429"
+    21.nlp: "e24ed8ea159ae84bdde342e5e192b2d4b5ad9401fb599c85ad74d5e5e23f3617"
+    23.nlp: "cf837f82f6ca0b42c5696c111de29d2719e61b06de18c376e7355fad1d0d0f38"
+    29.nlp: "91cba97f906c4e37ae6f3f0e09264fc5cfdf9cf906587db5a121a404bc1e57e4"
+    32.nlp: "2a6ac80e4bc3bdc9afdaf2ba27243afc21c6dc060d4ccc2301d73bd4888f9487"
 
 mudoco:
   url: https://raw.githubusercontent.com/facebookresearch/mudoco/da9f4e798baeb9cc48c460a80384f97560779dcd/jsonlines_output

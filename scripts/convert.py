@@ -23,7 +23,7 @@ from spacy_dialcoref.formats.conll2012 import read_conll2012
 from spacy_dialcoref.formats.conllua import read_conllua, write_conllua
 from spacy_dialcoref.training.gum import read_gum
 from spacy_dialcoref.training.markup import read_markup
-from spacy_dialcoref.training.talk.offsets import read_labels
+from spacy_dialcoref.corpora.full_labels import read_labels
 
 # An output's path below the corpus folder, with no suffix, and its dialogues.
 Parts = Iterator[tuple[str, Iterable[Dialogue]]]

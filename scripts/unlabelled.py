@@ -10,7 +10,7 @@ from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.errors import DialcorefError
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.native import write_json
-from spacy_dialcoref.training.talk.corpora import CORPORA, read_conversations
+from spacy_dialcoref.corpora.talk import CORPORA, read_conversations
 
 # Meetings whose names start with the same letters have the same people and the same subject.
 _SERIES_LETTERS = {"ami": len("ami/ES2010"), "icsi": len("icsi/Bdb")}

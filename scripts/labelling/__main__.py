@@ -9,8 +9,8 @@ from spacy_dialcoref import dialogue_doc, read, to_dialogue
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.native import write_json
-from spacy_dialcoref.training.talk.corpora import read_conversations
-from spacy_dialcoref.training.talk.offsets import dump_labels
+from spacy_dialcoref.corpora.talk import read_conversations
+from spacy_dialcoref.corpora.full_labels import dump_labels
 
 from .sheets import Sheet
 

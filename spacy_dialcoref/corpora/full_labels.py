@@ -1,38 +1,27 @@
-"""Our labels as JSON Lines that hold no text: one line for each excerpt of a conversation.
-
-A position counts the characters of the excerpt's turns, with one more between two turns.
-"""
+"""Our labels of every layer, as JSON Lines that hold no text: one line for each excerpt."""
 
 import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from hashlib import sha256
-from itertools import accumulate
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from ...dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Sentence, chain_deixis
-from ...errors import InputError
-from ..markup import tokenise
-from .corpora import read_conversations
-
-VERSION = 1
+from ..dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Sentence, chain_deixis
+from ..training.markup import tokenise
+from .excerpts import Positions, read_excerpts, start_record
 
 
 def dump_labels(dialogue: Dialogue) -> str:
-    """The dialogue's id is its conversation's, a colon, and a range of turns such as `0-40`."""
-    offsets = _turn_offsets(dialogue)
+    offsets = Positions(dialogue).turn_starts
 
     def span(mention: Mention) -> list[Any]:
         turn, start, end = dialogue.locate(mention)
         return [offsets[turn] + start, offsets[turn] + end, *dict(mention.attributes).values()]
 
     numbers = {entity.id: number for number, entity in enumerate(dialogue.entities)}
-    record = {
-        "version": VERSION,
-        "id": dialogue.id,
-        "digest": _digest(dialogue),
+    record = start_record(dialogue) | {
         "layers": sorted(dialogue.layers),
         "sentences": [span(utterance)[0] for utterance in dialogue.utterances],
         "entities": [list(map(span, entity.mentions)) for entity in dialogue.entities],
@@ -51,18 +40,7 @@ def dump_labels(dialogue: Dialogue) -> str:
 
 def read_labels(path: Path, assets: Path) -> Iterator[Dialogue]:
     """The labelled excerpts of the corpus that the file is named after."""
-    conversations = {one.id: one for one in read_conversations(assets, path.stem)}
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-        record = json.loads(line)
-        if record["version"] != VERSION:
-            raise InputError(f"these labels are in format {record['version']}", path, number)
-        name, _, turns = record["id"].rpartition(":")
-        if name not in conversations:
-            raise InputError(f"{assets} does not hold the conversation {name}", path, number)
-        bare = Dialogue(record["id"], conversations[name].turns[slice(*map(int, turns.split("-")))])
-        if _digest(bare) != record["digest"]:
-            raise InputError(f"{name} is not the text that was labelled", path, number)
-        yield _labelled(bare, record)
+    return starmap(_labelled, read_excerpts(path, assets))
 
 
 def _labelled(bare: Dialogue, record: dict[str, Any]) -> Dialogue:
@@ -70,7 +48,7 @@ def _labelled(bare: Dialogue, record: dict[str, Any]) -> Dialogue:
     edges = sorted({*record["sentences"], *(edge for span in spans for edge in span[:2])})
     sentence_starts = set(record["sentences"])
     turns, starts = [], []
-    for turn, offset in zip(bare.turns, _turn_offsets(bare), strict=False):
+    for turn, offset in zip(bare.turns, Positions(bare).turn_starts, strict=False):
         inside = edges[bisect_left(edges, offset) : bisect_right(edges, offset + len(turn.text))]
         tokens = tokenise(turn.text, [edge - offset for edge in inside])
         own = [offset + start for start, _ in tokens]
@@ -99,11 +77,3 @@ def _labelled(bare: Dialogue, record: dict[str, Any]) -> Dialogue:
     return Dialogue(
         bare.id, tuple(turns), tuple(entities), chain_deixis(deixis), tuple(bridges), layers
     )
-
-
-def _turn_offsets(dialogue: Dialogue) -> list[int]:
-    return list(accumulate((len(turn.text) + 1 for turn in dialogue.turns), initial=0))
-
-
-def _digest(dialogue: Dialogue) -> str:
-    return sha256("\n".join(turn.text for turn in dialogue.turns).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Each public corpus, and our labels on it, as Dialogues."""
