@@ -55,7 +55,7 @@ commands:
       - >-
         python -m scripts.convert assets ${vars.corpus} --ami-train ${vars.ami_train}
         --ontonotes "${vars.ontonotes}" --arrau "${vars.arrau}" --switchboard "${vars.switchboard}"
-    deps: ["assets", "data", "scripts/convert.py", "spacy_dialcoref/training/gum", "spacy_dialcoref/training/talk"]
+    deps: ["assets", "data", "scripts/convert.py", "spacy_dialcoref/corpora"]
     outputs: ["${vars.corpus}"]
 
   - name: "unlabelled"
@@ -103,7 +103,7 @@ commands:
       - "${vars.root}/training/pipeline"
       - "data/follow-ups"
       - "scripts/follow_ups.py"
-      - "spacy_dialcoref/live/follow_ups"
+      - "spacy_dialcoref/follow_ups"
       - "spacy_dialcoref/training/rewrites"
     outputs: ["${vars.root}/training/finished"]
 

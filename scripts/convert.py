@@ -15,15 +15,15 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from spacy_dialcoref.annotations import annotated_doc
+from spacy_dialcoref.corpora.full_labels import read_labels
+from spacy_dialcoref.corpora.gum import read_gum
+from spacy_dialcoref.corpora.measuring_sets import read_mmc, read_mudoco
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.errors import DialcorefError, InputError
-from spacy_dialcoref.evaluation.measuring_sets import read_mmc, read_mudoco
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.conll2012 import read_conll2012
 from spacy_dialcoref.formats.conllua import read_conllua, write_conllua
-from spacy_dialcoref.training.gum import read_gum
 from spacy_dialcoref.training.markup import read_markup
-from spacy_dialcoref.corpora.full_labels import read_labels
 
 # An output's path below the corpus folder, with no suffix, and its dialogues.
 Parts = Iterator[tuple[str, Iterable[Dialogue]]]

@@ -11,7 +11,7 @@ from tqdm import tqdm
 import spacy_dialcoref.registration  # noqa: F401
 from spacy_dialcoref import DialcorefError, standalone
 from spacy_dialcoref.files import replacing_folder
-from spacy_dialcoref.live.follow_ups.talk import read_talk
+from spacy_dialcoref.follow_ups.talk import read_talk
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.training.rewrites import chats
 from spacy_dialcoref.training.rewrites.added_words import tally_added_words

@@ -20,9 +20,9 @@ from spacy_dialcoref.files import replacing
 from spacy_dialcoref.pipeline.confidence import LIKELY
 from spacy_dialcoref.scoring.shared_task import PHASES
 from spacy_dialcoref.training.corpus import load_dialogues
-from spacy_dialcoref.training.editing import as_heard, as_typed
+from spacy_dialcoref.training.editing import as_typed, in_asr_style
 
-FORMS = {"raw text": as_typed, "no case or punctuation": as_heard}
+FORMS = {"raw text": as_typed, "no case or punctuation": in_asr_style}
 COLUMNS = (
     "Corpus",
     "Input",

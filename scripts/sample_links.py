@@ -7,10 +7,10 @@ from pathlib import Path
 import typer
 
 from spacy_dialcoref import dialogue_doc, to_dialogue
+from spacy_dialcoref.corpora.conversations import CORPORA, read_conversations
+from spacy_dialcoref.corpora.full_labels import read_labels
 from spacy_dialcoref.dialogue import Dialogue, Mention
 from spacy_dialcoref.pipeline.loading import load_pipeline
-from spacy_dialcoref.corpora.talk import CORPORA, read_conversations
-from spacy_dialcoref.corpora.full_labels import read_labels
 
 LABELS = Path(__file__).parent.parent / "data" / "labelled"
 _WORDS_OF_EACH_CORPUS, _TURNS, _CONTEXT = 8000, 120, 14

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from spacy_dialcoref.corpora.conversations import CORPORA, read_conversations
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.errors import DialcorefError
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.native import write_json
-from spacy_dialcoref.corpora.talk import CORPORA, read_conversations
 
 # Meetings whose names start with the same letters have the same people and the same subject.
 _SERIES_LETTERS = {"ami": len("ami/ES2010"), "icsi": len("icsi/Bdb")}

@@ -9,10 +9,10 @@ from .errors import DialcorefError, DialcorefWarning, InputError
 if TYPE_CHECKING:
     from .annotations import annotated_doc, dialogue_doc, to_dialogue
     from .annotations.notebook import show
+    from .follow_ups.standalone import follow_up, standalone
     from .formats import read
     from .formats.native.writer import to_json
     from .live import LiveConversation
-    from .live.follow_ups.standalone import follow_up, standalone
     from .rewriting import chunks, rewrite
 
 # Imported on first use: spaCy brings torch with it, and reading or scoring a file needs neither.
@@ -21,11 +21,11 @@ _LAZY = {
     "annotated_doc": "annotations",
     "chunks": "rewriting",
     "dialogue_doc": "annotations",
-    "follow_up": "live.follow_ups.standalone",
+    "follow_up": "follow_ups.standalone",
     "read": "formats",
     "rewrite": "rewriting",
     "show": "annotations.notebook",
-    "standalone": "live.follow_ups.standalone",
+    "standalone": "follow_ups.standalone",
     "to_dialogue": "annotations",
     "to_json": "formats.native.writer",
 }

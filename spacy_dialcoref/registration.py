@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.util import registry
 
 from .encoder import layer, listener
+from .follow_ups import chooser
 from .heads import architectures
-from .live.follow_ups import chooser
 from .papers import systems, tagging
 from .pipeline import bridging, deixis, mentions, nonref, segmenter, splitter, transformer, whole
 from .pipeline.coref import make_dialogue_coref

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections import Counter
+from graphlib import TopologicalSorter
 from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
@@ -17,8 +18,8 @@ LAYERS = [
     {"annotations"},
     {"encoder"},
     {"heads"},
-    {"pipeline"},
-    {"papers", "live", "evaluation", "training", "bulk"},
+    {"pipeline", "papers"},
+    {"follow_ups", "live", "corpora", "training", "evaluation", "bulk"},
     {"cli", "registration", "__main__", "__init__"},
 ]
 # These use no spaCy, and none of them imports another.
@@ -55,6 +56,19 @@ def test_every_import_goes_up():
         names = imports(file.read_text(encoding="utf-8"), package)
         faults += [f"{path}: {name}" for name in names if not is_allowed(part, name)]
     assert files and faults == []
+
+
+def test_no_files_import_each_other_even_by_way_of_a_third():
+    files = {
+        ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts): file
+        for file in PACKAGE.rglob("*.py")
+    }
+    graph = {}
+    for module, file in files.items():
+        names = set(imports(file.read_text(encoding="utf-8"), module.rpartition(".")[0]))
+        graph[module] = files.keys() & (names | {name.rpartition(".")[0] for name in names})
+    assert f"{PACKAGE.name}.pipeline.loading" in graph[f"{PACKAGE.name}.pipeline.whole"]
+    TopologicalSorter(graph).prepare()
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from pathlib import Path
 import typer
 
 from spacy_dialcoref import dialogue_doc, read, to_dialogue
+from spacy_dialcoref.corpora.conversations import read_conversations
+from spacy_dialcoref.corpora.full_labels import dump_labels
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.native import write_json
-from spacy_dialcoref.corpora.talk import read_conversations
-from spacy_dialcoref.corpora.full_labels import dump_labels
 
 from .sheets import Sheet
 

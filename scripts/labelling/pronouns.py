@@ -6,9 +6,9 @@ from pathlib import Path
 
 import typer
 
+from spacy_dialcoref.corpora.conversations import read_conversations
 from spacy_dialcoref.corpora.excerpts import cut_excerpt
 from spacy_dialcoref.corpora.pronoun_labels import dump_answers
-from spacy_dialcoref.corpora.talk import read_conversations
 from spacy_dialcoref.dialogue import Dialogue, Location
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.sheet import Answer, Labelled, read_sheet, sheet_faults, write_sheet

@@ -10,7 +10,7 @@ from spacy.attrs import ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
 from ..dialogue import Cue, Dialogue, Mention, Sentence, Turn
-from ..english import Cast
+from ..english import Speakers
 from .concatenation import file_spare
 from .realignment import realign_spans
 from .turns import ensure_turns, word_offsets, words_within
@@ -39,7 +39,7 @@ class Layout:
 
 # Every component and getter needs the layout, and a Doc may hold only plain data.
 _cache: WeakKeyDictionary[Doc, tuple[object, bytes, Layout]] = WeakKeyDictionary()
-_casts: WeakKeyDictionary[Layout, Cast] = WeakKeyDictionary()
+_speakers: WeakKeyDictionary[Layout, Speakers] = WeakKeyDictionary()
 
 
 def layout_of(doc: Doc) -> Layout:
@@ -83,7 +83,7 @@ def _build(doc: Doc, stored: dict) -> Layout:
     return Layout(dialogue, *([column[i] for i in kept] for column in (tokens, starts, ends)))
 
 
-def cast_of(layout: Layout) -> Cast:
-    if layout not in _casts:
-        _casts[layout] = Cast(layout.dialogue)
-    return _casts[layout]
+def speakers_of(layout: Layout) -> Speakers:
+    if layout not in _speakers:
+        _speakers[layout] = Speakers(layout.dialogue)
+    return _speakers[layout]

@@ -86,7 +86,7 @@ class Resolver:
             import torch
 
             from ..encoder.layer import encoders_of
-            from ..pipeline.whole import unwrapped
+            from ..pipeline.loading import unwrapped
 
             nlp = self._load()
             encoders = encoders_of(unwrapped(nlp))

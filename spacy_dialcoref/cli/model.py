@@ -17,7 +17,7 @@ def load_model(
     name: str, gpu_id: int = -1, precision: str | None = None, links: str = "likely"
 ) -> Language:
     from ..pipeline.base import DialoguePipe
-    from ..pipeline.whole import unwrapped
+    from ..pipeline.loading import unwrapped
 
     with announcing_downloads():
         nlp = load_pipeline(name, gpu_id, precision, links)

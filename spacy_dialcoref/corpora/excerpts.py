@@ -10,7 +10,7 @@ from typing import Any
 
 from ..dialogue import Dialogue, Location
 from ..errors import InputError
-from .talk import read_conversations
+from .conversations import read_conversations
 
 VERSION = 1
 

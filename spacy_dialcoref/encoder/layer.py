@@ -15,14 +15,14 @@ from spacy.util import registry
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
-from ..annotations.token_map import cast_of, layout_of
+from ..annotations.token_map import layout_of, speakers_of
 from ..errors import DialcorefError
 from .adapters import add_adapters
 from .bundle import read_bundle, untrained
+from .int8.runtime_cache import describe_origin
 from .network import Window, WindowEncoder, first_position
 from .prediction import Encoder
 from .pretrained import load_pretrained
-from .runtime_cache import describe_origin
 from .windows import WindowPlanner
 from .word_pieces import PieceTokenizer
 
@@ -157,7 +157,7 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     _mind_fork()
     layouts = [layout_of(doc) for doc in docs]
     plan = partial(shim.planner.plan, shuffle_speakers=is_train)
-    plans = [plan(cast_of(layout)) for layout in layouts]
+    plans = [plan(speakers_of(layout)) for layout in layouts]
     # Labels and white space are not read, and keep vectors of zeros.
     outputs: list[Any] = [model.ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs]
     if not any(plans):
@@ -188,7 +188,7 @@ def encode_from(model: Model, doc: Doc, first: int) -> Floats2d:
     """The vectors of a Doc's words from the `first` on. The others are context, and get zeros."""
     _mind_fork()
     layout = layout_of(doc)
-    windows = _encoder_of(model).planner.plan(cast_of(layout), first=first)
+    windows = _encoder_of(model).planner.plan(speakers_of(layout), first=first)
     output = model.ops.alloc2f(len(doc), model.get_dim("nO"))
     _predict(model, [windows], [layout.tokens[first:]], [output])
     return output

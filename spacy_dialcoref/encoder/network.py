@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from . import eight_bit_training
+from .int8 import frozen_layers as eight_bit_training
 from .precision import has_bfloat16
 from .word_pieces import PieceTokenizer
 

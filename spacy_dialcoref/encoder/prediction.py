@@ -13,12 +13,12 @@ from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
 from .adapters import merged_copy
-from .blueprint import Blueprint, Channels, measure
 from .bundle import read_bundle, write_bundle
+from .int8.export_weights import Blueprint, Channels, measure
+from .int8.runtime import Runtime
+from .int8.runtime_cache import cache_file, read_cached, write_cached
 from .network import Window, WindowEncoder, batch_by_length, output_places, padded_pass
 from .precision import check_precision, choose_type, has_bfloat16, is_quantisable
-from .runtime import Runtime
-from .runtime_cache import cache_file, read_cached, write_cached
 from .shim import TorchShim, read_message, read_tensors
 from .windows import WindowPlanner
 from .word_pieces import PieceTokenizer

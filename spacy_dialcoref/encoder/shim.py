@@ -11,7 +11,7 @@ from thinc.api import Model, Optimizer, Shim, get_torch_default_device, torch2xp
 from torch import Tensor, nn
 
 from ..errors import DialcorefError
-from .rounding import round_rows
+from .int8.quantisation import round_rows
 
 # Version 2 added weights in eight bits, and the encoder's bundle. The rest is still written as 1.
 WEIGHTS_VERSION = 2

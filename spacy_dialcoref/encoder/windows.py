@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from math import ceil
 
-from ..english import Cast
+from ..english import Speakers
 from .network import Window
 from .word_pieces import PieceTokenizer, speaker_markers
 
@@ -21,12 +21,14 @@ class WindowPlanner:
     context: int
     mark_speakers: bool
 
-    def plan(self, cast: Cast, *, shuffle_speakers: bool = False, first: int = 0) -> list[Window]:
+    def plan(
+        self, speakers: Speakers, *, shuffle_speakers: bool = False, first: int = 0
+    ) -> list[Window]:
         """first: the words before this one get no vectors, and fill up the first window."""
-        dialogue, tokenizer = cast.dialogue, self.tokenizer
+        dialogue, tokenizer = speakers.dialogue, self.tokenizer
         markers = {
             speaker: tokenizer.text(text) if text and self.mark_speakers else []
-            for speaker, text in speaker_markers(cast, shuffle=shuffle_speakers).items()
+            for speaker, text in speaker_markers(speakers, shuffle=shuffle_speakers).items()
         }
         pieces: list[int] = []
         firsts: list[int] = []  # Each word's first piece.

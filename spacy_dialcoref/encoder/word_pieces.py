@@ -10,7 +10,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from ..english import Cast
+from ..english import Speakers
 from ..english.naming import name_parts
 from ..english.spelling import JOINS_NEXT, JOINS_PREVIOUS, PLAIN_MARKS, WITH_APOSTROPHE
 
@@ -109,16 +109,16 @@ class PieceTokenizer:
         return result
 
 
-def speaker_markers(cast: Cast, *, shuffle: bool) -> dict[str | None, str]:
+def speaker_markers(speakers: Speakers, *, shuffle: bool) -> dict[str | None, str]:
     """What the encoder reads before each speaker's turns.
 
     That is the speaker's name if someone says it, so that the two can be matched, and otherwise a
     letter, so that the result cannot depend on whether labels read `0`, `spk_0` or `AGENT`.
     """
     letters = random.sample(_LETTERS, len(_LETTERS)) if shuffle else _LETTERS
-    spoken = set(cast.names.values())
+    spoken = set(speakers.names.values())
     markers: dict[str | None, str] = {None: ""}
-    for number, speaker in enumerate(cast.dialogue.speakers):
+    for number, speaker in enumerate(speakers.dialogue.speakers):
         rounds, index = divmod(number, len(letters))
         name = letters[index] + (str(rounds) if rounds else "")
         if speaker in spoken:

@@ -1,6 +1,6 @@
 """Every rule about the language: word classes, quotations, speakers and what to call an entity."""
 
 from .describe import describe_entities
-from .speakers import Cast
+from .speakers import Speakers
 
-__all__ = ["Cast", "describe_entities"]
+__all__ = ["Speakers", "describe_entities"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..dialogue import Entity, Mention, opening_order
 from .naming import is_proper, name_entity, name_parts
-from .speakers import Cast
+from .speakers import Speakers
 from .words import FEMININE, FIRST_PLURAL, MASCULINE, NEUTER, THIRD_PLURAL
 
 _SOMEONE_ELSE = MASCULINE | FEMININE | NEUTER | THIRD_PLURAL | FIRST_PLURAL
@@ -15,7 +15,7 @@ _BY_TURN_ORDER = 0.5
 
 
 def describe_entities(
-    cast: Cast,
+    speakers: Speakers,
     entities: Iterable[Entity],
     addressed: Mapping[Mention, float],
     *,
@@ -30,7 +30,7 @@ def describe_entities(
     positions: dict[str, int] = {}
     ids: dict[str, str] = {}
     for entity in entities:
-        participant, confidence = _find_participant(cast, entity, addressed, threshold)
+        participant, confidence = _find_participant(speakers, entity, addressed, threshold)
         if merge and participant is not None:
             entity = _with_doubts(entity, addressed, confidence)
         if merge and participant in positions:
@@ -45,7 +45,7 @@ def describe_entities(
             if participant is not None:
                 positions[participant] = position
         ids[entity.id] = str(position + 1)
-    return [_finish(cast, entity, ids) for entity in kept]
+    return [_finish(speakers, entity, ids) for entity in kept]
 
 
 def _with_doubts(entity: Entity, addressed: Mapping[Mention, float], confidence: float) -> Entity:
@@ -59,37 +59,41 @@ def _with_doubts(entity: Entity, addressed: Mapping[Mention, float], confidence:
     return replace(entity, mentions=tuple(mentions))
 
 
-def _finish(cast: Cast, entity: Entity, ids: dict[str, str]) -> Entity:
+def _finish(speakers: Speakers, entity: Entity, ids: dict[str, str]) -> Entity:
     mentions = entity.mentions
     if entity.participant is not None:
         mentions = tuple(sorted(mentions, key=opening_order))
     members = tuple(dict.fromkeys(ids[member] for member in entity.members if member in ids))
-    name = name_entity(cast.dialogue, mentions, entity.participant)
+    name = name_entity(speakers.dialogue, mentions, entity.participant)
     return Entity(
         entity.id, mentions, members if len(members) > 1 else (), name, entity.participant
     )
 
 
 def _find_participant(
-    cast: Cast, entity: Entity, addressed: Mapping[Mention, float], threshold: float
+    speakers: Speakers, entity: Entity, addressed: Mapping[Mention, float], threshold: float
 ) -> tuple[str | None, float]:
-    certain = [who for who in map(cast.identify, entity.mentions) if who is not None]
+    certain = [who for who in map(speakers.identify, entity.mentions) if who is not None]
     addresses = [mention for mention in entity.mentions if mention in addressed]
     if certain:
         return Counter(certain).most_common(1)[0][0], 1.0
     if not addresses:
         return None, 0.0
     confidence = sum(addressed[mention] for mention in addresses) / len(addresses)
-    if confidence < threshold or any(cast.pronoun(m) in _SOMEONE_ELSE for m in entity.mentions):
+    if confidence < threshold or any(speakers.pronoun(m) in _SOMEONE_ELSE for m in entity.mentions):
         return None, 0.0
-    said_by = {cast.speaker_of(mention) for mention in addresses}
-    votes = Counter(who for who in map(cast.addressee, addresses) if who not in {None, *said_by})
+    said_by = {speakers.speaker_of(mention) for mention in addresses}
+    votes = Counter(
+        who for who in map(speakers.addressee, addresses) if who not in {None, *said_by}
+    )
     if not votes:
         return None, 0.0
     addressee = votes.most_common(1)[0][0]
     # Someone called by a name that is not this speaker's is someone else.
-    if name_parts(addressee or "") and any(is_proper(cast.dialogue, m) for m in entity.mentions):
+    if name_parts(addressee or "") and any(
+        is_proper(speakers.dialogue, m) for m in entity.mentions
+    ):
         return None, 0.0
-    if len(cast.dialogue.speakers) > 2 and addressee not in map(cast.called, addresses):
+    if len(speakers.dialogue.speakers) > 2 and addressee not in map(speakers.called, addresses):
         confidence *= _BY_TURN_ORDER
     return addressee, confidence

@@ -9,7 +9,7 @@ from .quotations import quoted_tokens
 from .words import FIRST_SINGULAR, SECOND, as_mention
 
 
-class Cast:
+class Speakers:
     """The speakers of one tokenised dialogue, and the words that point at them."""
 
     def __init__(self, dialogue: Dialogue) -> None:

@@ -9,8 +9,8 @@ from zlib import crc32
 import numpy
 import torch
 
-from ..annotations.token_map import Layout, cast_of
-from ..english import Cast
+from ..annotations.token_map import Layout, speakers_of
+from ..english import Speakers
 from ..english import words as english
 from ..english.lexicon import FILLERS
 from .word_table import Group, WordTable
@@ -39,7 +39,7 @@ _columns: WeakKeyDictionary[Layout, numpy.ndarray] = WeakKeyDictionary()
 def word_table(layouts: Sequence[Layout], device: torch.device) -> WordTable:
     for layout in layouts:
         if layout not in _columns:
-            _columns[layout] = _describe(cast_of(layout))
+            _columns[layout] = _describe(speakers_of(layout))
     columns = numpy.concatenate([_columns[layout] for layout in layouts], axis=1)
     columns[0] = numpy.repeat(range(len(layouts)), [len(layout.tokens) for layout in layouts])
     return WordTable(*torch.from_numpy(columns).to(device))
@@ -61,11 +61,11 @@ def _lexical(word: str) -> tuple[int, ...]:
     )
 
 
-def _describe(cast: Cast) -> numpy.ndarray:
+def _describe(speakers: Speakers) -> numpy.ndarray:
     """Returns (columns, words), in the order of WordTable's fields."""
-    dialogue = cast.dialogue
-    index = numpy.arange(len(cast.lower))
-    lexical = numpy.array(list(map(_lexical, cast.lower)), dtype="int64").reshape(-1, 6)
+    dialogue = speakers.dialogue
+    index = numpy.arange(len(speakers.lower))
+    lexical = numpy.array(list(map(_lexical, speakers.lower)), dtype="int64").reshape(-1, 6)
     form, group, rule_group, possessive, after_head, has_content = lexical.T
     turn = numpy.repeat(numpy.arange(len(dialogue.turns)), numpy.diff(dialogue.turn_starts))
     bounds = numpy.array([*(utterance.start for utterance in dialogue.utterances), len(index)])
@@ -73,14 +73,14 @@ def _describe(cast: Cast) -> numpy.ndarray:
     contentful = numpy.bincount(sentence, has_content, len(bounds)) > 0
     stops = numpy.append(numpy.flatnonzero(after_head), len(index))
     numbers: dict[str | None, int] = {name: n for n, name in enumerate(dialogue.speakers)}
-    speakers = numpy.array(
+    around = numpy.array(
         [
             (
                 numbers.get(own.speaker, len(numbers)),
                 numbers.get(before, -1),
                 numbers.get(after, -1),
             )
-            for own, (before, after) in zip(dialogue.turns, cast.neighbours, strict=True)
+            for own, (before, after) in zip(dialogue.turns, speakers.neighbours, strict=True)
         ],
         dtype="int64",
     ).reshape(-1, 3)[turn]
@@ -91,12 +91,12 @@ def _describe(cast: Cast) -> numpy.ndarray:
     table.content_sentence[:] = (contentful.cumsum() - contentful)[sentence]
     table.position[:] = index - bounds[sentence]
     table.remaining[:] = bounds[sentence + 1] - index
-    table.speaker[:], table.previous_speaker[:], table.next_speaker[:] = speakers.T
+    table.speaker[:], table.previous_speaker[:], table.next_speaker[:] = around.T
     table.crowded[:] = len(numbers) > 2
     table.form[:], table.group[:] = form, group
     table.rule_group[:], table.possessive[:] = rule_group, possessive
     table.to_head[:] = stops[numpy.searchsorted(stops, index, side="right")] - 1 - index
-    table.quoted[list(cast.quoted)] = 1
-    names = {name: numbers[speaker] for name, speaker in cast.names.items()}
-    table.named[:] = [names.get(word, -1) for word in cast.lower] if names else -1
+    table.quoted[list(speakers.quoted)] = 1
+    names = {name: numbers[speaker] for name, speaker in speakers.names.items()}
+    table.named[:] = [names.get(word, -1) for word in speakers.lower] if names else -1
     return columns

@@ -11,10 +11,10 @@ from ..annotations.token_map import layout_of
 from ..dialogue import Dialogue, Mention, Turn
 from ..english.naming import name_parts
 from ..errors import DialcorefError
+from ..follow_ups.completion import FollowUp
+from ..follow_ups.standalone import follow_up
 from ..limits import check_dialogue
-from ..pipeline.whole import unwrapped
-from .follow_ups.completion import FollowUp
-from .follow_ups.standalone import follow_up
+from ..pipeline.loading import unwrapped
 from .history import Transcript
 from .ledger import Ledger
 from .memory import Memory

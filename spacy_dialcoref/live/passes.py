@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import keys, store
-from ..annotations.token_map import cast_of, layout_of
+from ..annotations.token_map import layout_of, speakers_of
 from ..dialogue import Mention, opening_order
 from ..encoder.layer import encode_from
 from ..encoder.shim import shim_of
@@ -96,4 +96,4 @@ def heads_of(doc: Doc, mentions: list[Mention]) -> list[str]:
     spans = torch.tensor([(m.start, m.end) for m in mentions], dtype=torch.long).reshape(-1, 2)
     table = SpanTable(word_table([layout], spans.device), spans)
     heads = torch.minimum(table.start + table.to_head, table.end - 1)
-    return [cast_of(layout).lower[word] for word in heads.tolist()]
+    return [speakers_of(layout).lower[word] for word in heads.tolist()]

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..annotations import keys, store
-from ..annotations.token_map import cast_of
+from ..annotations.token_map import speakers_of
 from ..dialogue import Dialogue, Entity, Mention, opening_order
 from ..english import describe_entities
 from ..heads.losses import binary_loss, marginal_loss, related
@@ -59,15 +59,21 @@ class EndToEndExtractor(DialoguePipe):
             places = {row: place for place, row in enumerate(row for row in rows if kept[row])}
             mentions = [replace(spans[r], score=round(scores[r], DECIMALS)) for r in places]
             choices = [[(places[other], p) for other, p in antecedents[row]] for row in places]
-            cast = cast_of(layout)
+            speakers = speakers_of(layout)
             entities = cluster_mentions(
-                cast, mentions, choices, [new[row] for row in places], {}, by_entity=False, bias=1.0
+                speakers,
+                mentions,
+                choices,
+                [new[row] for row in places],
+                {},
+                by_entity=False,
+                bias=1.0,
             )
             if not typed:
                 entities = [entity for entity in entities if len(entity.mentions) > 1]
                 linked = (Mention(m.start, m.end) for e in entities for m in e.mentions)
                 mentions = sorted(linked, key=opening_order)
-            results.append((mentions, describe_entities(cast, entities, {}, merge=False)))
+            results.append((mentions, describe_entities(speakers, entities, {}, merge=False)))
         return results
 
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..dialogue import Entity, Mention
-from ..english import Cast
+from ..english import Speakers
 from .base import DECIMALS
 
 # (index of an earlier mention, probability), likeliest first.
@@ -28,7 +28,7 @@ class _Cluster:
 
 
 def cluster_mentions(
-    cast: Cast,
+    speakers: Speakers,
     mentions: Sequence[Mention],
     antecedents: Sequence[Choices],
     new: Sequence[float],
@@ -47,18 +47,20 @@ def cluster_mentions(
     clusters: list[_Cluster] = []
     cluster_of: list[int] = []
     for index, (mention, choices) in enumerate(zip(mentions, antecedents, strict=True)):
-        owner = cast.identify(mention) if by_entity else None
-        addresser = cast.speaker_of(mention) if by_entity and cast.is_address(mention) else None
-        possessor = cast.possessor(mention) if by_entity else None
+        owner = speakers.identify(mention) if by_entity else None
+        addresser = (
+            speakers.speaker_of(mention) if by_entity and speakers.is_address(mention) else None
+        )
+        possessor = speakers.possessor(mention) if by_entity else None
         totals: dict[int, float] = {}
         for earlier, probability in choices:
             # An "I" in a quotation looks like the speaker's own, and is usually someone else's.
-            if owner is not None and mentions[earlier].start in cast.quoted:
+            if owner is not None and mentions[earlier].start in speakers.quoted:
                 continue
             # Only the score of the two phrases themselves has paid for their different owners.
             others = clusters[cluster_of[earlier]].possessors
             is_anothers = possessor and others and possessor not in others
-            if is_anothers and not cast.possessor(mentions[earlier]):
+            if is_anothers and not speakers.possessor(mentions[earlier]):
                 continue
             totals[cluster_of[earlier]] = totals.get(cluster_of[earlier], 0.0) + probability
         if owner is not None or addresser is not None:

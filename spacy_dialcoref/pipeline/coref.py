@@ -10,7 +10,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import store
-from ..annotations.token_map import cast_of
+from ..annotations.token_map import speakers_of
 from ..dialogue import Dialogue
 from ..english import describe_entities
 from ..english.words import THIRD, is_pronoun
@@ -52,13 +52,13 @@ class DialogueCoref(DialoguePipe):
         members = likely_candidates(ranking, membership, cfg["member_threshold"])
         personal = ranking.anaphor_logits[:, 1].sigmoid().tolist()
         for number, (doc, rows) in enumerate(zip(docs, batch.row_ranges(), strict=True)):
-            cast, mentions, first = (
-                cast_of(batch.layouts[number]),
+            speakers, mentions, first = (
+                speakers_of(batch.layouts[number]),
                 batch.mentions[number],
                 rows.start,
             )
             entities = cluster_mentions(
-                cast,
+                speakers,
                 mentions,
                 [[(row - first, p) for row, p in antecedents[anaphor]] for anaphor in rows],
                 new[first : rows.stop],
@@ -67,10 +67,10 @@ class DialogueCoref(DialoguePipe):
                 bias=exp(cfg["dummy_score"] / cfg["temperature"]),
             )
             addressed = {
-                m: personal[first + i] for i, m in enumerate(mentions) if cast.is_address(m)
+                m: personal[first + i] for i, m in enumerate(mentions) if speakers.is_address(m)
             }
             entities = describe_entities(
-                cast,
+                speakers,
                 entities,
                 addressed,
                 threshold=cfg["address_threshold"],
@@ -115,8 +115,8 @@ class DialogueCoref(DialoguePipe):
 
     def _pronoun_loss(self, batch: Batch, ranking: Ranking, correct: Tensor) -> Tensor:
         """Asks third-person pronouns for a noun phrase: "it" to "it" is easy, and says little."""
-        casts = [cast_of(layout) for layout in batch.layouts]
-        texts = [casts[n].lower[m.start : m.end] for n, m in batch.rows()]
+        all_speakers = [speakers_of(layout) for layout in batch.layouts]
+        texts = [all_speakers[n].lower[m.start : m.end] for n, m in batch.rows()]
         rows = [(is_pronoun(words), len(words) == 1 and words[0] in THIRD) for words in texts]
         pronoun, third = torch.tensor(rows, device=self.device).unbind(1)
         phrases = correct & ranking.scores.isfinite() & ~pronoun[ranking.candidates]
@@ -125,17 +125,17 @@ class DialogueCoref(DialoguePipe):
 
     def _addresses(self, batch: Batch, gold: list[Dialogue]) -> tuple[Tensor, Tensor]:
         """Whether each row is of a participant, and whether it is a "you"."""
-        casts = [cast_of(layout) for layout in batch.layouts]
+        all_speakers = [speakers_of(layout) for layout in batch.layouts]
         personal = [
             {
                 mention
                 for entity in dialogue.entities
-                if entity.participant is not None or any(map(cast.identify, entity.mentions))
+                if entity.participant is not None or any(map(speakers.identify, entity.mentions))
                 for mention in entity.mentions
             }
-            for dialogue, cast in zip(gold, casts, strict=True)
+            for dialogue, speakers in zip(gold, all_speakers, strict=True)
         ]
-        rows = [(m in personal[n], casts[n].is_address(m)) for n, m in batch.rows()]
+        rows = [(m in personal[n], all_speakers[n].is_address(m)) for n, m in batch.rows()]
         targets, counted = torch.tensor(rows, device=self.device).unbind(1)
         return targets, counted
 

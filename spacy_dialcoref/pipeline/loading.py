@@ -23,7 +23,6 @@ def load_pipeline(
     from ..encoder.layer import encoders_of
     from ..encoder.precision import check_precision
     from .confidence import choose_links
-    from .whole import unwrapped
 
     if precision is not None:
         check_precision(precision)
@@ -45,6 +44,12 @@ def load_pipeline(
         encoder.precision = precision or encoder.precision
     choose_links(unwrapped(nlp), links)
     return nlp
+
+
+def unwrapped(nlp: Language) -> Language:
+    """The pipeline that has our components: the one in a host's `dialcoref`, or else this one."""
+    hosted = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == "dialcoref")
+    return next((pipe.inner for pipe in hosted), nlp)  # type: ignore[attr-defined]
 
 
 def is_saved(name: str | Path) -> bool:

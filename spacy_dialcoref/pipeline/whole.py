@@ -111,11 +111,6 @@ class WholePipeline(Pipe):
         return saved == self._settings
 
 
-def unwrapped(nlp: Language) -> Language:
-    """The pipeline that has our components: the one in a host's `dialcoref`, or else this one."""
-    return next((pipe.inner for _, pipe in nlp.pipeline if isinstance(pipe, WholePipeline)), nlp)
-
-
 @Language.factory(
     "dialcoref",
     assigns=[

@@ -13,7 +13,7 @@ from itertools import accumulate
 from math import exp, log
 
 from ..dialogue import Dialogue, Entity, Mention
-from ..english import Cast
+from ..english import Speakers
 from ..english.words import FIRST_PLURAL
 from .edits import confidence
 
@@ -28,7 +28,7 @@ _ONE_OF_SEVERAL = 0.7
 class Certainty:
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
-        self._cast = Cast(dialogue)
+        self._speakers = Speakers(dialogue)
         self._positions: dict[tuple[str, Mention], int] = {}
         self._logs: dict[str, list[float]] = {}
         self._anchors: dict[str, list[int]] = {}
@@ -50,7 +50,7 @@ class Certainty:
         dialogue = self._dialogue
         may_be_those_present = (
             mention.score is not None
-            and self._cast.pronoun(mention) in FIRST_PLURAL
+            and self._speakers.pronoun(mention) in FIRST_PLURAL
             and len(dialogue.speakers) > 2
             and dialogue.turn_of(mention.start) != dialogue.turn_of(entity.mentions[source].start)
         )
@@ -59,17 +59,17 @@ class Certainty:
 
     def of_participant(self, entity: Entity, mention: Mention) -> float:
         """That a mention is its entity's speaker, whom an "I" or their own name pins down."""
-        cast, position = self._cast, self.position(entity, mention)
-        if cast.identify(mention) == entity.participant:
+        speakers, position = self._speakers, self.position(entity, mention)
+        if speakers.identify(mention) == entity.participant:
             return 1.0
-        is_address = cast.is_address(mention)
+        is_address = speakers.is_address(mention)
         if is_address and (
-            len(self._dialogue.speakers) == 2 or cast.called(mention) == entity.participant
+            len(self._dialogue.speakers) == 2 or speakers.called(mention) == entity.participant
         ):
             # It can be nobody else, so the links before it are no risk.
             return confidence(mention.score)
         if entity.id not in self._anchors:
-            pinned = (cast.identify(m) == entity.participant for m in entity.mentions)
+            pinned = (speakers.identify(m) == entity.participant for m in entity.mentions)
             self._anchors[entity.id] = [index for index, is_so in enumerate(pinned) if is_so]
         anchors = self._anchors[entity.id]
         if before := bisect_left(anchors, position):
@@ -98,7 +98,7 @@ class Certainty:
             for mention in entity.mentions if entity.referring else ():
                 starting[mention.start].append(entity.id)
                 ending[mention.end].append((mention.start, entity.id))
-        words, lists = self._cast.lower, set[frozenset[str]]()
+        words, lists = self._speakers.lower, set[frozenset[str]]()
         for position in (index for index, word in enumerate(words) if word in ("and", "&")):
             end = position - (words[position - 1] == ",")
             runs = [(end, frozenset([id_])) for id_ in starting[position + 1]]

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from ..dialogue import Dialogue, Mention, Resolved, dialogue_of
-from ..english import Cast
+from ..english import Speakers
 from ..english.words import is_pronoun
 from ..errors import DialcorefError
 from .edits import Edit, apply_edits
@@ -110,11 +110,11 @@ def _names(dialogue: Dialogue) -> dict[str, str]:
 
 def _named_at(dialogue: Dialogue) -> list[list[tuple[int, str]]]:
     """For each turn, the offset and entity of every mention that does not rest on a link."""
-    cast = Cast(dialogue)
+    speakers = Speakers(dialogue)
     found: list[list[tuple[int, str]]] = [[] for _ in dialogue.turns]
     for entity in dialogue.entities:
         for mention in entity.mentions:
-            if not _is_pronoun(dialogue, mention) or cast.identify(mention) is not None:
+            if not _is_pronoun(dialogue, mention) or speakers.identify(mention) is not None:
                 turn, start, _ = dialogue.locate(mention)
                 found[turn].append((start, entity.id))
     return [sorted(own) for own in found]

@@ -18,12 +18,12 @@ from spacy.training import Example
 from ..annotations import annotated_doc, dialogue_doc, keys, store
 from ..annotations.docbin import read_docbin
 from ..dialogue import Dialogue
-from ..english import Cast
+from ..english import Speakers
 from ..errors import DialcorefError, InputError
 from ..formats import read
 from ..scoring.shared_task import PHASES
 from .coverage import warn_of_split_words, warn_of_unreachable
-from .editing import as_heard, as_typed, chunk_bounds, excerpt
+from .editing import as_typed, chunk_bounds, excerpt, in_asr_style
 from .markup import read_markup
 from .stammers import with_stammers
 from .unlabelled import load_unlabelled
@@ -103,7 +103,7 @@ def create_mixture(
             for dialogue, bounds in chunks:
                 chunk, draw = excerpt(dialogue, *bounds), chance.random()
                 if chunk.layers and draw < heard + typed:
-                    chunk = as_heard(chunk) if draw < heard else as_typed(chunk)
+                    chunk = in_asr_style(chunk) if draw < heard else as_typed(chunk)
                 if chunk.layers and stammered and chance.random() < stammered:
                     chunk = with_stammers(chunk, chance)
                 yield make_example(nlp, chunk, given)
@@ -157,10 +157,12 @@ def _chunks(dialogue: Dialogue, max_words: int) -> list[Dialogue]:
 
 def _with_participants(dialogue: Dialogue) -> Dialogue:
     """Mark the speakers' entities before cutting: an excerpt may hold a "you" and not its "I"."""
-    cast = Cast(dialogue)
+    speakers = Speakers(dialogue)
     entities = (
         replace(
-            e, participant=e.participant or next(filter(None, map(cast.identify, e.mentions)), None)
+            e,
+            participant=e.participant
+            or next(filter(None, map(speakers.identify, e.mentions)), None),
         )
         for e in dialogue.entities
     )

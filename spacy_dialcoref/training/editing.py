@@ -46,7 +46,7 @@ def as_typed(dialogue: Dialogue) -> Dialogue:
     return _retype(dialogue, [WITH_APOSTROPHE.get(word, word) for word in dialogue.words])
 
 
-def as_heard(dialogue: Dialogue) -> Dialogue:
+def in_asr_style(dialogue: Dialogue) -> Dialogue:
     """As plain speech recognition writes it: no capitals or punctuation, in the same sentences."""
     words = [WITH_APOSTROPHE.get(word, word).lower() for word in dialogue.words]
     spoken = [w if w in _SPOKEN_SYMBOLS or any(c.isalnum() for c in w) else "" for w in words]

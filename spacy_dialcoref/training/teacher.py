@@ -23,7 +23,7 @@ _VERSION = 1
 _NOT_ANNOTATIONS = ["tensor", "user_data"]
 
 
-class Lesson(NamedTuple):
+class TeacherOutput(NamedTuple):
     """vectors: (tokens, width)."""
 
     doc: Doc
@@ -31,7 +31,7 @@ class Lesson(NamedTuple):
 
 
 class Teacher:
-    """cache: a folder that keeps each lesson, for later epochs and later runs."""
+    """cache: a folder that keeps each output, for later epochs and later runs."""
 
     def __init__(self, name: str, cache: str | None) -> None:
         self.name, self.cache = name, cache
@@ -48,7 +48,7 @@ class Teacher:
                 return pipe
         raise DialcorefError(f'The teacher {self.name} has no "dialogue_transformer".')
 
-    def read(self, doc: Doc) -> Lesson:
+    def read(self, doc: Doc) -> TeacherOutput:
         file = self._file(doc)
         if file and file.is_file():
             record: Any = srsly.read_msgpack(file)
@@ -57,7 +57,9 @@ class Teacher:
             if file:
                 with replacing(file) as draft:
                     srsly.write_msgpack(draft, record)
-        return Lesson(Doc(doc.vocab).from_bytes(record["doc"]), record["vectors"].astype("float32"))
+        return TeacherOutput(
+            Doc(doc.vocab).from_bytes(record["doc"]), record["vectors"].astype("float32")
+        )
 
     def _resolve(self, doc: Doc) -> dict[str, Any]:
         nlp, encoder = self.nlp, self.encoder

@@ -9,7 +9,7 @@ import spacy
 
 from scripts.follow_ups import main
 from spacy_dialcoref import DialcorefError, LiveConversation, follow_up, standalone
-from spacy_dialcoref.live.follow_ups.talk import read_talk
+from spacy_dialcoref.follow_ups.talk import read_talk
 from spacy_dialcoref.rewriting.edits import apply_edits
 from spacy_dialcoref.training.rewrites.added_words import tally_added_words
 from spacy_dialcoref.training.rewrites.chats import Line, dialogue_of, read_invented

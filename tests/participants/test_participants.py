@@ -5,35 +5,37 @@ import re
 import pytest
 
 from spacy_dialcoref import Dialogue, Entity, Mention, Turn
-from spacy_dialcoref.english import Cast, describe_entities
+from spacy_dialcoref.english import Speakers, describe_entities
 
 
-def cast_of(text):
+def speakers_of(text):
     turns = []
     for line in text.split(" / "):
         speaker, said = line.split(": ", 1)
         tokens = tuple(match.span() for match in re.finditer(r"\S+", said))
         turns.append(Turn(speaker, said, tokens=tokens))
-    return Cast(Dialogue("test", tuple(turns)))
+    return Speakers(Dialogue("test", tuple(turns)))
 
 
-def find(cast, phrase):
+def find(speakers, phrase):
     """The first "I", or with "I#2" the second."""
     phrase, _, number = phrase.partition("#")
-    wanted, words = tuple(phrase.split()), cast.dialogue.words
+    wanted, words = tuple(phrase.split()), speakers.dialogue.words
     starts = [i for i in range(len(words)) if words[i : i + len(wanted)] == wanted]
     start = starts[int(number or 1) - 1]
     return Mention(start, start + len(wanted))
 
 
 def describe(text, *chains, personal=0.9, members=None, **options):
-    cast = cast_of(text)
+    speakers = speakers_of(text)
     entities = [
-        Entity(f"e{n}", tuple(find(cast, phrase) for phrase in chain), (members or {}).get(n, ()))
+        Entity(
+            f"e{n}", tuple(find(speakers, phrase) for phrase in chain), (members or {}).get(n, ())
+        )
         for n, chain in enumerate(chains)
     ]
-    addressed = {m: personal for e in entities for m in e.mentions if cast.is_address(m)}
-    return describe_entities(cast, entities, addressed, **options)
+    addressed = {m: personal for e in entities for m in e.mentions if speakers.is_address(m)}
+    return describe_entities(speakers, entities, addressed, **options)
 
 
 def participants(*arguments, **options):

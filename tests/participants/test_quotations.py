@@ -3,7 +3,7 @@
 import pytest
 
 from spacy_dialcoref import Dialogue, Entity, Mention, Turn
-from spacy_dialcoref.english import Cast
+from spacy_dialcoref.english import Speakers
 from spacy_dialcoref.rewriting import rewrite
 
 
@@ -26,7 +26,7 @@ def said(before, after):
 def test_a_quoted_i_is_not_the_speaker_and_is_not_rewritten(marks, word):
     opening, closing = marks.split()
     dialogue, mention = said(["Tom", word, f" {opening}"], [closing])
-    assert Cast(dialogue).identify(mention) is None
+    assert Speakers(dialogue).identify(mention) is None
     assert rewrite(dialogue)[0].edits == ()
 
 
@@ -43,5 +43,5 @@ def test_a_quoted_i_is_not_the_speaker_and_is_not_rewritten(marks, word):
 )
 def test_inches_apostrophes_and_closed_quotations_hide_nothing(before, after):
     dialogue, mention = said(before, after)
-    assert Cast(dialogue).identify(mention) == "Mara"
+    assert Speakers(dialogue).identify(mention) == "Mara"
     assert "Mara agrees" in rewrite(dialogue)[0].text

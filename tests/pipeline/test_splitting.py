@@ -3,10 +3,10 @@
 import pytest
 
 from spacy_dialcoref import dialogue_doc
-from spacy_dialcoref.training.editing import as_heard
+from spacy_dialcoref.training.editing import in_asr_style
 from tests.pipeline import tiny
 
-HEARD = [as_heard(dialogue) for dialogue in tiny.DIALOGUES]
+HEARD = [in_asr_style(dialogue) for dialogue in tiny.DIALOGUES]
 
 
 @pytest.fixture(scope="module")

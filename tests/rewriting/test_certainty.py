@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_dialcoref import DialcorefError
-from spacy_dialcoref.english import Cast, describe_entities
+from spacy_dialcoref.english import Speakers, describe_entities
 from spacy_dialcoref.evaluation.edit_precision import score_edits
 from spacy_dialcoref.rewriting import rewrite
 
@@ -70,7 +70,7 @@ def test_a_we_that_may_be_those_present_stays(parse, turns, expected):
 def test_a_you_that_may_be_nobody_or_the_group_stays(parse, others, personal, expected):
     dialogue = predicted(parse(f"{others}Ines: Hello. / Mara: Can [you] go?"), 1.0)
     addressed = {dialogue.entities[0].mentions[0]: personal}
-    entities = describe_entities(Cast(dialogue), dialogue.entities, addressed)
+    entities = describe_entities(Speakers(dialogue), dialogue.entities, addressed)
     assert entities[0].participant == "Ines"
     assert rewrite(replace(dialogue, entities=tuple(entities)))[-1].text == expected
 

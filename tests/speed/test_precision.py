@@ -13,10 +13,10 @@ from transformers import AutoConfig, AutoModel
 
 from spacy_dialcoref import DialcorefError, dialogue_doc
 from spacy_dialcoref.encoder import precision as precision_module
-from spacy_dialcoref.encoder.blueprint import Blueprint
-from spacy_dialcoref.encoder.graph import build_graph
+from spacy_dialcoref.encoder.int8.export_weights import Blueprint
+from spacy_dialcoref.encoder.int8.graph import build_graph
+from spacy_dialcoref.encoder.int8.runtime import Runtime
 from spacy_dialcoref.encoder.layer import encoders_of
-from spacy_dialcoref.encoder.runtime import Runtime
 from spacy_dialcoref.evaluation.benchmark.texts import Texts
 from tests.pipeline import tiny
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from spacy_dialcoref.training.editing import as_heard, as_typed, chunk_bounds, excerpt
+from spacy_dialcoref.training.editing import as_typed, chunk_bounds, excerpt, in_asr_style
 from spacy_dialcoref.training.markup import parse_markup
 
 [DIALOGUE] = parse_markup("""
@@ -55,8 +55,8 @@ def test_as_typed():
     assert links(typed)[1:] == [("that", "It is red."), ("the engine", "It")]
 
 
-def test_as_heard():
-    heard = as_heard(DIALOGUE)
+def test_in_asr_style():
+    heard = in_asr_style(DIALOGUE)
     assert [turn.text for turn in heard.turns] == [
         "i'm sure a van costs $40 odd",
         "that's cheap it is red",

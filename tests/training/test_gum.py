@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from spacy_dialcoref.corpora.gum import read_gum
 from spacy_dialcoref.dialogue import LAYERS
 from spacy_dialcoref.errors import InputError
-from spacy_dialcoref.training.gum import read_gum
 
 
 def convert(*sentences):

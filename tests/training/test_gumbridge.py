@@ -1,4 +1,4 @@
-from spacy_dialcoref.training.gum.gumbridge import with_gumbridge
+from spacy_dialcoref.corpora.gum.gumbridge import with_gumbridge
 from spacy_dialcoref.training.markup import parse_markup
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from scripts.labelling.sheets import Sheet
 from scripts.unlabelled import unlabelled_talk
+from spacy_dialcoref.corpora.full_labels import dump_labels, read_labels
 from spacy_dialcoref.errors import InputError
 from spacy_dialcoref.training.markup import parse_markup
-from spacy_dialcoref.corpora.full_labels import dump_labels, read_labels
 
 LABELS = Path(__file__).parents[2] / "data" / "labelled"
 PROPOSED = """

@@ -8,7 +8,7 @@ import spacy
 
 from spacy_dialcoref import to_dialogue
 from spacy_dialcoref.annotations import annotated_doc
-from spacy_dialcoref.training.editing import as_heard
+from spacy_dialcoref.training.editing import in_asr_style
 from spacy_dialcoref.training.markup import parse_markup
 from spacy_dialcoref.training.stammers import with_stammers
 from tests.pipeline.tiny import DIALOGUES
@@ -75,7 +75,7 @@ def test_links_and_sentences_take_in_the_new_words():
     assert list(map(result.text_of, (bridge.anaphor, bridge.anchor))) == ["the door", "the van"]
 
 
-@pytest.mark.parametrize("dialogue", [DIALOGUE, *DIALOGUES, *map(as_heard, DIALOGUES)])
+@pytest.mark.parametrize("dialogue", [DIALOGUE, *DIALOGUES, *map(in_asr_style, DIALOGUES)])
 def test_any_draw_is_a_dialogue_that_a_doc_can_hold(dialogue):
     nlp = spacy.blank("en")
     results = [with_stammers(dialogue, Random(seed)) for seed in range(20)]

@@ -166,7 +166,9 @@ def _phrase(conversation: _Conversation, said: str, pronoun: Location) -> Locati
     for parts in ([words], _MARK.sub(r"\1", words).split(" ... ")):
         body = ".*?".join(r"\s*".join(map(_literal, part.split())) for part in parts)
         pattern = re.compile(rf"(?<![^\W_])(?=({body})(?![^\W_]))", re.IGNORECASE)
-        places = [m.span(1) for m in pattern.finditer(text, start, end) if m.start() < end_of_starts]
+        places = [
+            m.span(1) for m in pattern.finditer(text, start, end) if m.start() < end_of_starts
+        ]
         if places:
             return Location(turn, *places[-1])
     raise ValueError(f"line {number} does not have {words!r} before the pronoun")

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from ...errors import DialcorefError
-from ...live.follow_ups.chooser import FollowUpHead, Network
-from ...live.follow_ups.talk import Talk
+from ...follow_ups.chooser import FollowUpHead, Network
+from ...follow_ups.talk import Talk
 from .chats import Chat
 from .lessons import Lesson, lessons_of
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ...english import lexicon
 from ...english.spelling import normalise
-from ...live.follow_ups import morphology
-from ...live.follow_ups.chooser import FORMS, FollowUpHead, Slot
-from ...live.follow_ups.cues import Question, read_question
-from ...live.follow_ups.ordinals import picked_stems
-from ...live.follow_ups.talk import Talk
-from ...live.follow_ups.topics import overlap
+from ...follow_ups import morphology
+from ...follow_ups.chooser import FORMS, FollowUpHead, Slot
+from ...follow_ups.cues import Question, read_question
+from ...follow_ups.ordinals import picked_stems
+from ...follow_ups.talk import Talk
+from ...follow_ups.topics import overlap
 from .chats import Chat
 
 _WORD = re.compile(r"\w+?(?=n['’]t)|n['’]t|['’]\w+|\w+|\S")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from . import precision
+from .. import precision
 
 TINY = 1e-12
 _BLOCK = 64

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...dialogue import Mention
-from ...english import lexicon
-from ...english.words import PRONOUNS
+from ..dialogue import Mention
+from ..english import lexicon
+from ..english.words import PRONOUNS
 from . import morphology
 from .ordinals import list_items, picked_items
 from .talk import Talk

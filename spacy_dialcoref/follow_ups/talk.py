@@ -7,13 +7,13 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import to_numpy
 
-from ...annotations import dialogue_doc, to_dialogue
-from ...annotations.token_map import layout_of
-from ...dialogue import Dialogue, Entity, Mention
-from ...encoder.listener import unwrap_vectors
-from ...english.spelling import normalise
-from ...english.verbatim import verbatim_tokens
-from ...pipeline.transformer import DialogueTransformer
+from ..annotations import dialogue_doc, to_dialogue
+from ..annotations.token_map import layout_of
+from ..dialogue import Dialogue, Entity, Mention
+from ..encoder.listener import unwrap_vectors
+from ..english.spelling import normalise
+from ..english.verbatim import verbatim_tokens
+from ..pipeline.transformer import DialogueTransformer
 from . import morphology
 
 

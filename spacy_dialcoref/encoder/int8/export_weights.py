@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .adapters import AdaptedLinear, merged_weight
-from .network import WindowEncoder
+from ..adapters import AdaptedLinear, merged_weight
+from ..network import WindowEncoder
 
 # For each linear layer, by name: the mean and the variance of each of its inputs, as two rows.
 Channels = dict[str, Tensor]

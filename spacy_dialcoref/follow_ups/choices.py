@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy
 from torch import Tensor
 
-from ...english import lexicon
-from ...english.words import THIRD_PLURAL
+from ..english import lexicon
+from ..english.words import THIRD_PLURAL
 from . import morphology
 from .chooser import FORMS, PREPOSITIONS, FollowUpHead
 from .cues import read_question

@@ -1,9 +1,9 @@
 """The edit that puts a phrase into the newest turn, for each kind of gap but a pronoun."""
 
-from ...dialogue import Mention
-from ...english import lexicon
-from ...english.words import DEMONSTRATIVES
-from ...rewriting.edits import Edit, Kind
+from ..dialogue import Mention
+from ..english import lexicon
+from ..english.words import DEMONSTRATIVES
+from ..rewriting.edits import Edit, Kind
 from . import morphology
 from .choices import Choice
 from .copying import Phrase, copy_topic

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...dialogue import Mention
-from ...english import lexicon
-from ...rewriting.edits import Edit, confidence
+from ..dialogue import Mention
+from ..english import lexicon
+from ..rewriting.edits import Edit, confidence
 from .copying import copy_phrase
 from .filling import replacement
 from .talk import Talk

@@ -10,10 +10,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .adapters import AdaptedLinear
-from .byte_products import multiply_bytes
-from .precision import adds_pairs_in_16_bits, multiplies_bytes
-from .rounding import TINY, round_rows
+from ..adapters import AdaptedLinear
+from ..precision import adds_pairs_in_16_bits, multiplies_bytes
+from .matmul import multiply_bytes
+from .quantisation import TINY, round_rows
 
 
 class EightBitWeights:

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ...dialogue import Mention
-from ...english import lexicon
+from ..dialogue import Mention
+from ..english import lexicon
 from .talk import Talk
 
 _PLACES = {

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...dialogue import Mention
-from ...english.words import DEMONSTRATIVES
-from ...rewriting.edits import Edit, apply_edits
+from ..dialogue import Mention
+from ..english.words import DEMONSTRATIVES
+from ..rewriting.edits import Edit, apply_edits
 from .choices import Choice, choose
 from .chooser import FollowUpHead
 from .copying import copy_phrase

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from ...dialogue import Mention
-from ...english import lexicon
-from ...english.words import DEMONSTRATIVES, FEMININE, MASCULINE, NEUTER, THIRD_PLURAL
+from ..dialogue import Mention
+from ..english import lexicon
+from ..english.words import DEMONSTRATIVES, FEMININE, MASCULINE, NEUTER, THIRD_PLURAL
 from . import morphology
 from .talk import Talk
 from .topics import THIRD_PERSON, Topic, find_topics, has_pronoun, overlap, remembered_turns, runs

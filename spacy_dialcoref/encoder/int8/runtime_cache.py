@@ -10,9 +10,9 @@ import safetensors.torch
 from huggingface_hub import constants, try_to_load_from_cache
 from safetensors import SafetensorError, safe_open
 
-from ..files import replacing
-from . import precision
-from .pretrained import ENCODER_VARIABLE
+from ...files import replacing
+from .. import precision
+from ..pretrained import ENCODER_VARIABLE
 from .runtime import Runtime
 
 # Part of each file's name. Raise it with any change to the graph, its rounding or this format.

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .rounding import TINY
+from .quantisation import TINY
 from .session import open_session
 
 # Each row gets its own step. Unsigned levels, with zero at 128, are what x86 multiplies fastest.

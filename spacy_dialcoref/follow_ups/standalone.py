@@ -6,11 +6,11 @@ from typing import Any
 
 from spacy.language import Language
 
-from ...annotations.conversion import Conversation, as_dialogue
-from ...dialogue import Dialogue
-from ...errors import DialcorefError
-from ...formats.transcripts.messages import USER_ROLES, role_of
-from ...rewriting import Style, rewrite
+from ..annotations.conversion import Conversation, as_dialogue
+from ..dialogue import Dialogue
+from ..errors import DialcorefError
+from ..formats.transcripts.messages import USER_ROLES, role_of
+from ..rewriting import Style, rewrite
 from .chooser import FollowUpHead, head_of
 from .completion import LINK_THRESHOLD, Draft, FollowUp
 from .talk import Talk, read_talk

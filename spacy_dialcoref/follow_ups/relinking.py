@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ...dialogue import Dialogue, Entity, Mention
-from ...english.words import DEMONSTRATIVES, THIRD_PLURAL
-from ...rewriting import Edit, rewrite
+from ..dialogue import Dialogue, Entity, Mention
+from ..english.words import DEMONSTRATIVES, THIRD_PLURAL
+from ..rewriting import Edit, rewrite
 from . import morphology
 from .choices import Choice
 from .copying import Phrase, copy_topic

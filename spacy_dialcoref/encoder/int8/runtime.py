@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .blueprint import Blueprint
-from .network import Window, output_places
+from ..network import Window, output_places
+from .export_weights import Blueprint
 from .session import open_session, start_run
 
 _opening = Lock()

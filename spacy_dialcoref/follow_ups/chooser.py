@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from ...errors import DialcorefError
+from ..errors import DialcorefError
 from .cues import Question
 
 VERSION = 1

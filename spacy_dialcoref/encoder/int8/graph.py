@@ -11,8 +11,8 @@ import torch
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 from torch import Tensor
 
-from .blueprint import Blueprint
-from .rounding import TINY, RoundedLinear, deal, rotation, round_linear, smoothing
+from .export_weights import Blueprint
+from .quantisation import TINY, RoundedLinear, deal, rotation, round_linear, smoothing
 
 _FUSED = "com.microsoft"
 # The level of zero. Unsigned inputs are what x86 multiplies fastest.

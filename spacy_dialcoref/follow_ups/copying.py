@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from ...dialogue import Mention
-from ...english import lexicon
+from ..dialogue import Mention
+from ..english import lexicon
 from . import morphology
 from .talk import Talk
 from .topics import OPENERS, Topic

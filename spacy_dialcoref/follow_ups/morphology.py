@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from ...english import lexicon
-from ...english.words import PRONOUNS
+from ..english import lexicon
+from ..english.words import PRONOUNS
 
 _EMPTY = PRONOUNS | lexicon.QUANTIFIERS | {"ones", "be", "been", "many", "most", "other", "else"}
 # One of these may be "they".
