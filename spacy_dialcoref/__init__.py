@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Turn
+from .dialogue import Bridge, Candidate, Deixis, Dialogue, Entity, Mention, Turn
 from .errors import DialcorefError, DialcorefWarning, InputError
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ _LAZY = {
 
 __all__ = [
     "Bridge",
+    "Candidate",
     "Deixis",
     "DialcorefError",
     "DialcorefWarning",

@@ -63,6 +63,17 @@ class Turn:
         return first.start, last.end
 
 
+class Candidate(NamedTuple):
+    """An entity that a pronoun may mean, and the chance that it does.
+
+    start, end: the tokens of a noun phrase for that entity, or of any mention of a participant.
+    """
+
+    start: int
+    end: int
+    score: float
+
+
 @dataclass(frozen=True, slots=True, order=True)
 class Mention:
     """A half-open range of tokens, counted through the whole dialogue. Equal ranges are equal.
@@ -71,6 +82,7 @@ class Mention:
         first mention, that the entity is new; for a non-referring one, that it is non-referring.
     earlier_parts: the other ranges of a discontinuous mention, whose last part is this one.
     attributes: what a corpus says beyond that, such as `Min`, as (name, value) pairs.
+    candidates: for a personal pronoun or a bare demonstrative, at most three, likeliest first.
     """
 
     start: int
@@ -79,6 +91,7 @@ class Mention:
     score: float | None = field(default=None, compare=False)
     earlier_parts: tuple[tuple[int, int], ...] = field(default=(), compare=False)
     attributes: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+    candidates: tuple[Candidate, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -89,6 +89,9 @@ def _extend(joined: dict[str, Any], attrs: Mapping[str, Any], offset: int, prefi
             "id": prefix + record["id"],
             "members": [prefix + id_ for id_ in record["members"]],
             "mentions": list(map(mention, record["mentions"])),
+            "candidates": [
+                [at + offset, list(map(mention, own))] for at, own in record.get("candidates", ())
+            ],
         }
 
     earlier_turns = len(joined.get("turns", ()))

@@ -1,8 +1,9 @@
 """Mentions, entities and bridges as the plain data that a Doc stores."""
 
+from dataclasses import replace
 from typing import Any
 
-from ..dialogue import Bridge, Entity, Mention
+from ..dialogue import Bridge, Candidate, Entity, Mention
 from .token_map import Layout
 
 Record = dict[str, Any]
@@ -33,11 +34,27 @@ def dump_entity(entity: Entity, layout: Layout) -> Record:
         "members": list(entity.members),
         "name": entity.name,
         "participant": entity.participant,
+        # Each pronoun's first character, with its candidates as `[start, end, score]`.
+        "candidates": [
+            [layout.starts[m.start], [[*layout.characters(*c[:2]), c.score] for c in m.candidates]]
+            for m in entity.mentions
+            if m.candidates
+        ],
     }
 
 
 def load_entity(record: Record, layout: Layout, *, referring: bool = True) -> Entity:
-    mentions = tuple([load_mention(mention, layout) for mention in record["mentions"]])
+    candidates = dict(record.get("candidates", ()))
+
+    def load(stored: list[Any]) -> Mention:
+        mention, own = load_mention(stored, layout), candidates.get(stored[0])
+        if not own or mention.end - mention.start > 1:
+            return mention
+        return replace(
+            mention, candidates=tuple(Candidate(*layout.words(*c[:2]), c[2]) for c in own)
+        )
+
+    mentions = tuple(map(load, record["mentions"]))
     members = tuple(record["members"])
     return Entity(record["id"], mentions, members, record["name"], record["participant"], referring)
 

@@ -88,6 +88,8 @@ def _drop_swallowed(attrs: dict[str, Any], starts: set[int], ends: set[int]) -> 
             kept = int(name == "chains" and not entity["members"])
             mentions = entity["mentions"]
             entity["mentions"] = [*mentions[:kept], *filter(is_whole, mentions[kept:])]
+            for _, candidates in entity.get("candidates", ()):
+                candidates[:] = filter(is_whole, candidates)
         attrs[name] = [entity for entity in attrs[name] if entity["mentions"]]
         ids = {entity["id"] for entity in attrs[name]}
         for entity in attrs[name]:

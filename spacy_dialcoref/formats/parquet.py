@@ -62,7 +62,9 @@ def schema() -> Any:
     turn = {"speaker": text, "text": text, "start": number, "end": number, "id": text}
     turn["cues"] = list_(struct({"offset": index, "start": number, "end": number}))
     entity = {"id": text, "name": text, "participant": text}
-    entity |= {"mentions": list_(struct(span | {"score": number})), "members": list_(text)}
+    scored = span | {"score": number}
+    mention = scored | {"candidates": list_(struct(scored))}
+    entity |= {"mentions": list_(struct(mention)), "members": list_(text)}
     deixis = {"anaphor": struct(span), "antecedents": list_(struct(span)), "score": number}
     bridge = {"anaphor": struct(span), "anchor": struct(span), "relation": text, "score": number}
     return pyarrow.schema(
@@ -70,7 +72,7 @@ def schema() -> Any:
             "id": text,
             "turns": list_(struct(turn)),
             "entities": list_(struct(entity)),
-            "non_referring": list_(struct(span | {"score": number, "id": text})),
+            "non_referring": list_(struct(scored | {"id": text})),
             "deixis": list_(struct(deixis)),
             "bridging": list_(struct(bridge)),
             "layers": list_(text),

@@ -8,7 +8,7 @@ from spacy.language import Language
 
 from ..annotations import dialogue_doc, to_dialogue
 from ..annotations.token_map import layout_of
-from ..dialogue import Dialogue, Mention, Turn
+from ..dialogue import Candidate, Dialogue, Mention, Turn
 from ..english.naming import name_parts
 from ..errors import DialcorefError
 from ..limits import check_dialogue
@@ -153,7 +153,9 @@ class LiveConversation:
         found = to_dialogue(doc)
 
         def place(mention: Mention) -> Mention:
-            return replace(mention, start=words[mention.start], end=words[mention.end - 1] + 1)
+            start, end = words[mention.start], words[mention.end - 1] + 1
+            moved = (Candidate(words[a], words[b - 1] + 1, p) for a, b, p in mention.candidates)
+            return replace(mention, start=start, end=end, candidates=tuple(moved))
 
         new = [m for entity in found.entities for m in entity.mentions if m not in settled]
         self._heads = dict(zip(map(place, new), heads_of(doc, new), strict=True))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy
 
-from ..dialogue import Bridge, Cue, Deixis, Entity, Mention, Sentence, Turn
+from ..dialogue import Bridge, Candidate, Cue, Deixis, Entity, Mention, Sentence, Turn
 from ..errors import DialcorefError
 from ..limits import Limits
 from .history import Transcript
@@ -82,11 +82,13 @@ def _restore(state: dict[str, Any], rows: bytes) -> tuple[Transcript, Ledger, Me
 
 
 def _dump(mention: Mention) -> list[Any]:
-    return [mention.start, mention.end, mention.score]
+    return [mention.start, mention.end, mention.score, *mention.candidates]
 
 
 def _load(record: list[Any]) -> Mention:
-    return Mention(record[0], record[1], None, record[2])
+    return Mention(
+        record[0], record[1], None, record[2], (), (), tuple(map(Candidate._make, record[3:]))
+    )
 
 
 def _dump_turn(turn: Turn) -> list[Any]:

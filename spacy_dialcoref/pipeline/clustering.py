@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..dialogue import Entity, Mention
+from ..dialogue import Candidate, Entity, Mention
 from ..english import Cast
+from ..english.lexicon import REPLACEABLE
+from ..english.words import is_pronoun
 from .base import DECIMALS
 
 # (index of an earlier mention, probability), likeliest first.
@@ -19,6 +21,7 @@ class _Cluster:
     owner: str | None = None  # The speaker who says "I" in it, or whose name it holds.
     addressers: set[str | None] = field(default_factory=set)  # The speakers who say "you" in it.
     possessors: set[str] = field(default_factory=set)  # The speakers who call it "my ...".
+    named_by: Mention | None = None  # Its latest noun phrase, or its owner's latest "I".
 
     def accepts(self, owner: str | None, addresser: str | None) -> bool:
         """Pairwise rules can be got round through a third mention, so check the whole entity."""
@@ -76,7 +79,13 @@ def cluster_mentions(
             clusters.append(_Cluster(str(best + 1), members=tuple(clusters[p].id for p in parts)))
         cluster = clusters[best]
         score = round(min(score, 1.0), DECIMALS)
-        cluster.mentions.append(Mention(mention.start, mention.end, None, score))
+        is_open = owner is None and cast.pronoun(mention) in REPLACEABLE
+        candidates = _candidates(clusters, totals) if is_open else ()
+        cluster.mentions.append(
+            Mention(mention.start, mention.end, None, score, (), (), candidates)
+        )
+        if owner is not None or not is_pronoun(cast.lower[mention.start : mention.end]):
+            cluster.named_by = mention
         cluster.owner = owner or cluster.owner
         if possessor is not None:
             cluster.possessors.add(possessor)
@@ -84,3 +93,9 @@ def cluster_mentions(
             cluster.addressers.add(addresser)
         cluster_of.append(best)
     return [Entity(cluster.id, tuple(cluster.mentions), cluster.members) for cluster in clusters]
+
+
+def _candidates(clusters: list[_Cluster], totals: dict[int, float]) -> tuple[Candidate, ...]:
+    named = ((m, p) for number, p in totals.items() if (m := clusters[number].named_by))
+    likeliest = sorted(named, key=lambda pair: -pair[1])[:3]
+    return tuple(Candidate(m.start, m.end, round(min(p, 1.0), DECIMALS)) for m, p in likeliest)

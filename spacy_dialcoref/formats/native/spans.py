@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from ...dialogue import Mention, Turn
+from ...dialogue import Candidate, Mention, Turn
 from ...errors import InputError
 from ..source import quote
 from .fields import Fields
@@ -30,7 +30,7 @@ class SpanIndex:
         self._texts = [turn.text for turn in turns]
         cuts: list[set[int]] = [{0, len(text)} for text in self._texts]
         for span in spans:
-            for part in (span, *span.children("earlier_parts")):
+            for part in (span, *span.children("earlier_parts"), *span.children("candidates")):
                 for turn, offset in self._ends(part):
                     cuts[turn].add(offset)
         self._tokens = [_tokenise(*pair) for pair in zip(self._texts, cuts, strict=True)]
@@ -41,7 +41,11 @@ class SpanIndex:
 
     def mention(self, span: Fields) -> Mention:
         parts = tuple(map(self._range, span.children("earlier_parts")))
-        return Mention(*self._range(span), score=span.get("score", float), earlier_parts=parts)
+        candidates = tuple(
+            Candidate(*self._range(other), other.require("score", float))
+            for other in span.children("candidates")
+        )
+        return Mention(*self._range(span), None, span.get("score", float), parts, (), candidates)
 
     def _range(self, span: Fields) -> tuple[int, int]:
         start, end = (

@@ -85,9 +85,14 @@ def _entity(span: Place, entity: Entity) -> dict[str, Any]:
         "id": entity.id,
         "name": entity.name,
         "participant": entity.participant,
-        "mentions": [{**span(m), "score": m.score} for m in entity.mentions],
+        "mentions": [_mention(span, mention) for mention in entity.mentions],
         "members": list(entity.members),
     }
+
+
+def _mention(span: Place, mention: Mention) -> dict[str, Any]:
+    candidates = [{**span(Mention(c.start, c.end)), "score": c.score} for c in mention.candidates]
+    return {**span(mention), "score": mention.score, **_known(candidates=candidates or None)}
 
 
 def _span(dialogue: Dialogue, mention: Mention) -> dict[str, Any]:
