@@ -25,7 +25,23 @@ vars:
   data: >-
     --paths.train ${vars.corpus}/train --paths.dev ${vars.corpus}/validation
     --paths.labelled ${vars.corpus}/labelled/train --paths.invented ${vars.corpus}/invented
-    --gpu-id ${vars.gpu_id} --restart-if-changed
+    --paths.pronouns ${vars.corpus}/pronouns/train --gpu-id ${vars.gpu_id} --restart-if-changed
+  # What makes each other preset of configs/joint.cfg. A large encoder collapses at a higher rate.
+  large: >-
+    --components.transformer.model.name FacebookAI/roberta-large
+    --components.transformer.model.revision 722cf37b1afa9454edce342e7895e588b6ff1d59
+    --components.transformer.model.context 96 --components.transformer.model.adapter_rank 16
+    --components.transformer.model.rate_scale 0.25 --components.transformer.model.frozen_layers 8
+    --training.max_steps 2800 --training.optimizer.learn_rate.warmup_steps 100
+  small: >-
+    --components.transformer.model.name sentence-transformers/all-MiniLM-L6-v2
+    --components.transformer.model.revision 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    --components.transformer.model.window 384 --components.transformer.model.context 32
+    --components.transformer.model.adapter_rank 0 --components.transformer.model.rate_scale 0.35
+    --components.transformer.model.frozen_layers 0 --components.dialogue_coref.model.hidden 128
+    --nlp.disabled [] --paths.unlabelled corpus/unlabelled --corpora.train.sources.unlabelled.share 0.2
+    --training.max_steps 9000 --training.eval_frequency 1500
+    --training.optimizer.learn_rate.warmup_steps 150
   again: "python -m spacy project run build . --vars.gpu_id ${vars.gpu_id}"
   brief: >-
     --training.max_steps 60 --training.eval_frequency 60 --training.batcher.size 100
@@ -37,7 +53,6 @@ workflows:
   all: [fetch, convert, train, heads, tune, follow-ups, evaluate, package]
   build: [train, heads, tune, follow-ups, evaluate]
   large: [fetch, convert, large-build]
-  fast: [fetch, convert, unlabelled, fast-build]
   small: [fetch, convert, unlabelled, small-build]
   paper: [fetch, convert, paper-train, paper-assemble]
 
@@ -61,7 +76,7 @@ commands:
   - name: "unlabelled"
     help: "Write the real talk that has no labels, for a teacher to label"
     script: ["python -m scripts.unlabelled assets corpus/unlabelled"]
-    deps: ["assets", "data/labelled", "scripts/unlabelled.py"]
+    deps: ["assets", "data/labelled", "data/pronouns", "scripts/unlabelled.py"]
     outputs: ["corpus/unlabelled"]
 
   - name: "train"
@@ -136,8 +151,8 @@ commands:
 
   - name: "large-build"
     help: "The same steps on roberta-large, in training/large/"
-    script: ["${vars.again} --vars.root training/large --vars.config configs/large.cfg"]
-    deps: ["configs/large.cfg", "corpus"]
+    script: ['${vars.again} --vars.root training/large --vars.train " ${vars.large}"']
+    deps: ["configs/joint.cfg", "corpus"]
     outputs: ["training/large/training/finished"]
 
   - name: "large-ship"
@@ -146,34 +161,11 @@ commands:
     deps: ["training/large/training/finished"]
     outputs: ["en_dialcoref/large"]
 
-  - name: "fast-build"
-    help: "The same steps from the installed fast preset, taught by the large one, in training/fast/"
-    script:
-      - '${vars.again} --vars.root training/fast --vars.config configs/fast.cfg --vars.tune " --eight-bit"'
-    deps: ["configs/fast.cfg", "corpus", "en_dialcoref/fast", "en_dialcoref/large"]
-    outputs: ["training/fast/training/finished"]
-
-  - name: "fast-ship"
-    help: "Replace the fast preset's weights in en_dialcoref/"
-    script: ["python -m scripts.ship training/fast/training/finished en_dialcoref --preset fast"]
-    deps: ["training/fast/training/finished"]
-    outputs: ["en_dialcoref/fast"]
-
   - name: "small-build"
-    help: "Two rounds on MiniLM-L6, which the finished pipeline holds whole, in training/small/"
+    help: "The same steps on MiniLM-L6, which the large preset helps to teach, in training/small/"
     script:
-      - >-
-        python -m spacy project run train . --vars.gpu_id ${vars.gpu_id}
-        --vars.root training/small/first --vars.config configs/small.cfg
-      # The teacher's lessons get a larger share of the second round.
-      - >-
-        ${vars.again} --vars.root training/small --vars.config configs/small.cfg
-        --vars.tune " --eight-bit"
-        --vars.train " --paths.start training/small/first/training/joint/model-last --system.seed 1
-        --training.max_steps 4500 --training.eval_frequency 750
-        --corpora.train.sources.train.share 4.0 --corpora.train.sources.labelled.share 1.5
-        --corpora.train.sources.gum.share 2.0 --corpora.train.sources.invented.share 2.0"
-    deps: ["configs/small.cfg", "corpus", "en_dialcoref/large"]
+      - '${vars.again} --vars.root training/small --vars.train " ${vars.small}" --vars.tune " --eight-bit"'
+    deps: ["configs/joint.cfg", "corpus", "en_dialcoref/large"]
     outputs: ["training/small/training/finished"]
 
   - name: "small-ship"

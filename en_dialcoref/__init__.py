@@ -14,7 +14,7 @@ from spacy_dialcoref.pipeline.confidence import choose_links
 from spacy_dialcoref.pipeline.settings import spare_tensor
 
 # spaCy loads only one name from a distribution, so the choice comes in through its `config`.
-FOLDERS = {"accurate": "pipeline", "fast": "fast", "large": "large", "small": "small"}
+FOLDERS = {"accurate": "pipeline", "large": "large", "small": "small"}
 
 
 def load(*, config: Mapping[str, Any] | None = None, **overrides: Any) -> Language:
@@ -22,7 +22,10 @@ def load(*, config: Mapping[str, Any] | None = None, **overrides: Any) -> Langua
     preset = settings.pop("preset", "accurate")
     links = settings.pop("links", "likely")
     if preset not in FOLDERS:
-        raise DialcorefError(f"Unknown preset {preset!r}. Choose from {tuple(FOLDERS)}.")
+        raise DialcorefError(
+            f'There is no preset {preset!r}. Choose "small", which is the fastest, "accurate", '
+            'which is the default, or "large".'
+        )
     folder = Path(__file__).parent / FOLDERS[preset]
     if not (folder / "config.cfg").is_file():
         raise DialcorefError(

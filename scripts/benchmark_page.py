@@ -55,7 +55,7 @@ TIMER = """async (target, query) => {
 
 def long_meeting(resolved: Path) -> Dialogue:
     if not resolved.exists():
-        nlp = load_pipeline("en_dialcoref:fast")
+        nlp = load_pipeline("en_dialcoref:small")
         meeting = Dialogue("meeting", tuple(islice(Texts.bundled().turns(), TURNS)))
         record = to_json(to_dialogue(nlp(dialogue_doc(nlp, meeting))))
         resolved.write_text(json.dumps(record), encoding="utf-8")

@@ -15,14 +15,17 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from spacy_dialcoref.annotations import annotated_doc
+from spacy_dialcoref.annotations.tokenizer import tokenise
 from spacy_dialcoref.corpora.full_labels import read_labels
 from spacy_dialcoref.corpora.gum import read_gum
 from spacy_dialcoref.corpora.measuring_sets import read_mmc, read_mudoco
+from spacy_dialcoref.corpora.pronoun_labels import read_answers
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.errors import DialcorefError, InputError
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.conll2012 import read_conll2012
 from spacy_dialcoref.formats.conllua import read_conllua, write_conllua
+from spacy_dialcoref.formats.sheet.entities import labelled_dialogue
 from spacy_dialcoref.training.markup import read_markup
 
 # An output's path below the corpus folder, with no suffix, and its dialogues.
@@ -99,6 +102,16 @@ def labelled(folder: Path, assets: Path) -> Parts:
             yield f"labelled/{split}/{path.stem}", read_labels(path, assets)
 
 
+def pronouns(folder: Path, assets: Path) -> Parts:
+    for split in ("train", "validation"):
+        for path in sorted((folder / split).glob("*.jsonl")):
+            excerpts = read_answers(path, assets)
+            yield (
+                f"pronouns/{split}/{path.stem}",
+                (labelled_dialogue(e, tokenise) for e in excerpts),
+            )
+
+
 def _fetched(folder: Path, pattern: str) -> list[Path]:
     if not (paths := sorted(folder.glob(pattern))):
         raise InputError(f"no {pattern} files: run `spacy project run fetch` first", folder)
@@ -123,9 +136,9 @@ def smoke(path: Path) -> Parts:
         yield f"train/{domain}", train
         yield f"validation/{domain}", [validation]
     yield "test/persuasion", [test]
-    for name in ("gum/train", "invented/train", "labelled/train/ami"):
+    for name in ("gum/train", "invented/train", "labelled/train/ami", "pronouns/train/ami"):
         yield name, train
-    for name in ("gum/dev", "labelled/validation/ami", "measuring/mmc"):
+    for name in ("gum/dev", "labelled/validation/ami", "pronouns/validation/ami", "measuring/mmc"):
         yield name, [validation]
 
 
@@ -178,6 +191,7 @@ def parts(options: argparse.Namespace) -> Parts:
     yield from gum(options.assets)
     yield from measuring(options.assets)
     yield from labelled(options.labelled, options.assets)
+    yield from pronouns(options.pronouns, options.assets)
     yield from invented(options.invented)
     for name in ("ontonotes", "arrau", "switchboard"):
         # On Windows, `spacy project run` leaves the quotation marks on an argument.
@@ -194,6 +208,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("corpus", type=Path, help="where the files go")
     parser.add_argument("--invented", type=Path, default=Path("data/invented"), metavar="FOLDER")
     parser.add_argument("--labelled", type=Path, default=Path("data/labelled"), metavar="FOLDER")
+    parser.add_argument("--pronouns", type=Path, default=Path("data/pronouns"), metavar="FOLDER")
     parser.add_argument(
         "--ami-train", type=int, choices=(0, 1), default=0, help="also use AMI's training file"
     )

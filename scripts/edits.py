@@ -8,9 +8,9 @@ import typer
 from spacy_dialcoref import DialcorefError
 from spacy_dialcoref.evaluation.edit_precision import Figures, score_edits
 from spacy_dialcoref.evaluation.phases import resolve_keys
-from spacy_dialcoref.evaluation.reliability import Pairs
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.rewriting import DEFAULT_THRESHOLD
+from spacy_dialcoref.scoring.pronouns import Pairs
 from spacy_dialcoref.training.corpus import load_dialogues
 
 THRESHOLDS = sorted({0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, DEFAULT_THRESHOLD})

@@ -16,10 +16,10 @@ from spacy_dialcoref.formats.native import write_json
 _SERIES_LETTERS = {"ami": len("ami/ES2010"), "icsi": len("icsi/Bdb")}
 
 
-def unlabelled_talk(assets: Path, labelled: Path, corpus: str) -> Iterator[Dialogue]:
+def unlabelled_talk(assets: Path, labels: list[Path], corpus: str) -> Iterator[Dialogue]:
     letters = _SERIES_LETTERS.get(corpus)
-    held_out = {name[:letters] for name, _ in _excerpts(labelled / "validation", corpus)}
-    taken = sorted(_excerpts(labelled / "train", corpus))
+    held_out = {name[:letters] for name, _ in _excerpts(labels, "validation", corpus)}
+    taken = sorted(_excerpts(labels, "train", corpus))
     for conversation in read_conversations(assets, corpus):
         name, turns = conversation.id, conversation.turns
         if name[:letters] not in held_out:
@@ -29,9 +29,10 @@ def unlabelled_talk(assets: Path, labelled: Path, corpus: str) -> Iterator[Dialo
                     yield Dialogue(f"{name}:{start}-{end}", turns[start:end])
 
 
-def _excerpts(folder: Path, corpus: str) -> Iterator[tuple[str, list[int]]]:
+def _excerpts(labels: list[Path], split: str, corpus: str) -> Iterator[tuple[str, list[int]]]:
     """Each labelled excerpt's conversation, and its range of turns."""
-    for line in (folder / f"{corpus}.jsonl").read_text(encoding="utf-8").splitlines():
+    files = filter(Path.is_file, (folder / split / f"{corpus}.jsonl" for folder in labels))
+    for line in (line for file in files for line in file.read_text("utf-8").splitlines()):
         name, _, turns = json.loads(line)["id"].rpartition(":")
         yield name, list(map(int, turns.split("-")))
 
@@ -41,10 +42,13 @@ def main() -> None:
     parser.add_argument("assets", type=Path, help="the folder that scripts.fetch filled")
     parser.add_argument("output", type=Path, help="the folder for the files")
     parser.add_argument("--labelled", type=Path, default=Path("data/labelled"), metavar="FOLDER")
+    parser.add_argument("--pronouns", type=Path, default=Path("data/pronouns"), metavar="FOLDER")
     options = parser.parse_args()
     try:
         for corpus in CORPORA:
-            talk = list(unlabelled_talk(options.assets, options.labelled, corpus))
+            talk = list(
+                unlabelled_talk(options.assets, [options.labelled, options.pronouns], corpus)
+            )
             with replacing(options.output / f"{corpus}.jsonl") as draft:
                 draft.write_bytes("".join(write_json(talk)).encode())
             words = sum(len(turn.text.split()) for dialogue in talk for turn in dialogue.turns)

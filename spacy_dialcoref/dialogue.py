@@ -16,6 +16,10 @@ from typing import Any, NamedTuple, Protocol
 from .errors import DialcorefError
 
 LAYERS = frozenset({"mentions", "identity", "non_referring", "deixis", "bridging"})
+# The layer of a dialogue in which only some pronouns are labelled, each with what it points at.
+PRONOUN_LAYER = "pronouns"
+# There, the attribute of a mention whose own link is not known.
+UNCHECKED = ("link", "unknown")
 
 
 class Sentence(NamedTuple):
@@ -80,6 +84,8 @@ class Mention:
 
     score: the confidence in the link from this mention to the earlier ones of its entity; for a
         first mention, that the entity is new; for a non-referring one, that it is non-referring.
+        For a third-person pronoun after its entity's noun phrase, that it means that entity,
+        however many pronouns lie between. For a "you" or a name, that it is its participant.
     earlier_parts: the other ranges of a discontinuous mention, whose last part is this one.
     attributes: what a corpus says beyond that, such as `Min`, as (name, value) pairs.
     candidates: for a personal pronoun or a bare demonstrative, at most three, likeliest first.
@@ -245,6 +251,10 @@ def dialogue_of(resolved: Resolved) -> Dialogue:
             f"Expected a Doc that the pipeline has resolved, or a Dialogue, not {resolved!r:.60}."
         )
     return resolved
+
+
+def is_checked(mention: Mention) -> bool:
+    return UNCHECKED not in mention.attributes
 
 
 def opening_order(mention: Mention) -> tuple[int, int]:

@@ -8,11 +8,22 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import registry
 
+from .annotations import tokenizer
 from .encoder import layer, listener
 from .follow_ups import chooser
 from .heads import architectures
 from .papers import systems, tagging
-from .pipeline import bridging, deixis, mentions, nonref, segmenter, splitter, transformer, whole
+from .pipeline import (
+    addressee,
+    bridging,
+    deixis,
+    mentions,
+    nonref,
+    segmenter,
+    splitter,
+    transformer,
+    whole,
+)
 from .pipeline.coref import make_dialogue_coref
 
 

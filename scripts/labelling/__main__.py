@@ -23,7 +23,7 @@ def propose(sheet: Path, excerpts: list[str], assets: Path = Path("assets")) -> 
     import spacy
 
     resolvers = ["dialogue_coref", "deixis_resolver", "bridging_resolver"]
-    nlp = spacy.load("en_dialcoref", config={"preset": "fast"}, exclude=resolvers)
+    nlp = spacy.load("en_dialcoref", config={"preset": "small"}, exclude=resolvers)
     corpora = {excerpt.partition("/")[0] for excerpt in excerpts}
     known = {one.id: one for corpus in corpora for one in read_conversations(assets, corpus)}
     dialogues = []

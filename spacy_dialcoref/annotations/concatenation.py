@@ -102,6 +102,7 @@ def _extend(joined: dict[str, Any], attrs: Mapping[str, Any], offset: int, prefi
         "chains": entity,
         "links": lambda link: link | {end: mention(link[end]) for end in ("anaphor", "anchor")},
         "turns": lambda turn: turn | {"characters": mention(turn["characters"])},
+        "addressees": lambda record: [record[0] + offset, record[1] + offset, record[2]],
         "splits": lambda character: character + offset,
         "splittable": lambda turn: turn + earlier_turns,
         "partial": lambda layer: layer,

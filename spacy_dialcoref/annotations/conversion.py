@@ -1,6 +1,5 @@
 """From a conversation to a Doc, and from a Doc back to a Dialogue."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import accumulate
@@ -9,17 +8,15 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..dialogue import Dialogue, dialogue_of, opening_order
+from ..dialogue import PRONOUN_LAYER, Dialogue, dialogue_of, opening_order
 from ..errors import DialcorefError
 from ..formats.objects import turns_from_objects
 from ..limits import check_dialogue
 from . import keys, store
 from .concatenation import check_readable
 from .token_map import Layout, layout_of
-from .turns import set_turns, word_offsets
-
-# spaCy's tokenizer takes quadratic time over a long run of punctuation, so that stays one token.
-_LONG_RUN = re.compile(r"(?<!\S)\S{300,}")
+from .tokenizer import safely_tokenised, token_offsets
+from .turns import set_turns
 
 # Turns, strings, (speaker, text) pairs, {"speaker", "text"} records or chat messages.
 Conversation = Dialogue | Iterable[Any]
@@ -36,15 +33,17 @@ def dialogue_doc(nlp: Language, conversation: Conversation) -> Doc:
     has_tokens = any(turn.tokens is not None for turn in dialogue.turns)
     text = (" " if has_tokens else "\n").join(turn.text for turn in dialogue.turns)
     offsets = list(accumulate((len(turn.text) + 1 for turn in dialogue.turns), initial=0))[:-1]
-    if has_tokens or _LONG_RUN.search(text):
+    if has_tokens:
         tokens = [
             (offset + start, offset + end)
             for turn, offset in zip(dialogue.turns, offsets, strict=True)
-            for start, end in (_tokenise(nlp, turn.text) if turn.tokens is None else turn.tokens)
+            for start, end in (
+                token_offsets(nlp.tokenizer, turn.text) if turn.tokens is None else turn.tokens
+            )
         ]
         doc = _doc_from_tokens(nlp, text, tokens)
     else:
-        doc = nlp.tokenizer(text)
+        doc = safely_tokenised(nlp.tokenizer, text)
     set_turns(doc, dialogue, offsets)
     return doc
 
@@ -55,9 +54,13 @@ def annotated_doc(nlp: Language, dialogue: Dialogue) -> Doc:
     referring = [entity for entity in dialogue.entities if entity.referring]
     non_referring = [entity for entity in dialogue.entities if not entity.referring]
     layers = dialogue.layers
-    if referring or layers & {"mentions", "identity"}:
+    if referring or layers & {"mentions", "identity", PRONOUN_LAYER}:
         store.write_spans(doc, keys.MENTIONS, (m for entity in referring for m in entity.mentions))
-    if "identity" in layers or any(len(entity.mentions) > 1 for entity in referring):
+    if PRONOUN_LAYER in layers:
+        doc.spans[keys.MENTIONS].attrs[PRONOUN_LAYER] = True
+    if layers & {"identity", PRONOUN_LAYER} or any(
+        len(entity.mentions) > 1 for entity in referring
+    ):
         store.write_entities(doc, referring)
     if non_referring or "non_referring" in layers:
         store.write_non_referring(doc, non_referring)
@@ -104,11 +107,6 @@ def as_dialogue(conversation: Conversation) -> Dialogue:
     if isinstance(conversation, Mapping) or not isinstance(conversation, Iterable):
         raise DialcorefError(f"Expected a list of turns or messages, not {conversation!r:.80}.")
     return Dialogue("dialogue", turns_from_objects(conversation))
-
-
-def _tokenise(nlp: Language, text: str) -> Iterable[tuple[int, int]]:
-    masked = _LONG_RUN.sub(lambda run: "x" * len(run[0]), text)
-    return zip(*word_offsets(nlp.tokenizer(masked))[1:], strict=True)
 
 
 def _doc_from_tokens(nlp: Language, text: str, tokens: list[tuple[int, int]]) -> Doc:

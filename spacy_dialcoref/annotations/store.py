@@ -4,12 +4,13 @@ A group that a component filled is marked `predicted`. Any other is *given*, by 
 corpus, and its spans are respected.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..dialogue import Bridge, Dialogue, Entity, Mention, opening_order
+from ..dialogue import PRONOUN_LAYER, Bridge, Dialogue, Entity, Mention, opening_order
+from ..english import Claim
 from ..errors import DialcorefError
 from . import keys
 from .concatenation import file_spare
@@ -30,6 +31,7 @@ _LAYERS = {
     "non_referring": (keys.NON_REFERRING, None),
     "deixis": (keys.DEIXIS_ANAPHORS, "chains"),
     "bridging": (keys.BRIDGING_ANAPHORS, "links"),
+    PRONOUN_LAYER: (keys.MENTIONS, PRONOUN_LAYER),
 }
 
 
@@ -93,6 +95,17 @@ def mentions_to_link(doc: Doc) -> list[Mention]:
     if doc.spans[keys.MENTIONS].attrs.get("linked_first"):
         return unfiltered_mentions(doc)
     return read_spans(doc, keys.MENTIONS)
+
+
+def write_addressees(doc: Doc, claims: Mapping[Mention, Claim]) -> None:
+    layout = layout_of(doc)
+    records = [[*layout.characters(m.start, m.end), list(claim)] for m, claim in claims.items()]
+    doc.spans[keys.MENTIONS].attrs["addressees"] = records
+
+
+def read_addressees(doc: Doc) -> dict[Mention, Claim]:
+    layout, records = layout_of(doc), doc.spans[keys.MENTIONS].attrs.get("addressees", ())
+    return {Mention(*layout.words(start, end)): Claim(*claim) for start, end, claim in records}
 
 
 def write_entities(doc: Doc, entities: Sequence[Entity]) -> None:

@@ -14,7 +14,8 @@ from typer import Argument, Option
 from .. import scoring
 from ..dialogue import Dialogue
 from ..errors import DialcorefError, InputError
-from ..evaluation.reliability import score_links, score_pronouns
+from ..evaluation.reliability import score_links
+from ..scoring.pronouns import score_addressees, score_pronouns
 from ..scoring.shared_task import PHASES
 from .model import load_model
 from .options import DEFAULT_MODEL, GpuId, Links, Model, Precision
@@ -65,7 +66,8 @@ def evaluate(
 
 def _scores(pairs: list[tuple[Dialogue, Dialogue]], intervals: bool) -> dict[str, Any]:
     scores = scoring.score_pairs(pairs)
-    scores |= {"pronouns": score_pronouns(pairs), "links": score_links(pairs)}
+    scores |= {"pronouns": score_pronouns(pairs), "addressees": score_addressees(pairs)}
+    scores["links"] = score_links(pairs)
     if intervals:
         scores["intervals"] = scoring.intervals(pairs)
     return scores

@@ -24,7 +24,7 @@ Output = Annotated[
 Model = Annotated[
     str,
     Option(
-        "--model", metavar="NAME_OR_DIR", help="The pipeline to run, such as en_dialcoref:fast."
+        "--model", metavar="NAME_OR_DIR", help="The pipeline to run, such as en_dialcoref:small."
     ),
 ]
 GpuId = Annotated[int, Option("--gpu-id", metavar="N", help="The GPU to use; -1 is the CPU.")]

@@ -8,8 +8,8 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
+from ..annotations.tokenizer import tokenise
 from ..dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Sentence, chain_deixis
-from ..training.markup import tokenise
 from .excerpts import Positions, read_excerpts, start_record
 
 

@@ -1,14 +1,14 @@
 """A vector for each word, from a transformer that reads windows of word pieces."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from .int8 import frozen_layers as eight_bit_training
+from .int8 import frozen_layers
 from .precision import has_bfloat16
 from .word_pieces import PieceTokenizer
 
@@ -43,7 +43,7 @@ class WindowEncoder(nn.Module):
         self.sample, self.fingerprint = sample, fingerprint
         self.batch_pieces = batch_pieces
         self.is_learning = False
-        self._rounded: eight_bit_training.Rounded | None = None
+        self._rounded: frozen_layers.Rounded | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_rounded": None}
@@ -55,26 +55,36 @@ class WindowEncoder(nn.Module):
     def forward(self, windows: Sequence[Window], precision: str) -> Tensor:
         """For training. Returns (words, width), in float32, in the order of the windows."""
         rounded = self._rounded_layers(precision)
-        may_be_half = precision != "float32" and not rounded and has_bfloat16(self.device)
-        half = precision == "bfloat16" or may_be_half
+        half = precision == "bfloat16" or (precision != "float32" and has_bfloat16(self.device))
         dtype = torch.bfloat16 if half else torch.float32
         vectors: dict[int, Tensor] = {}
         for batch in batch_by_length(windows, self.batch_pieces):
             rows = [windows[index].pieces for index in batch]
-            with eight_bit_training.using(rounded):
+            with frozen_layers.using(rounded), _attention(self.transformer, half and bool(rounded)):
                 hidden = padded_pass(self.transformer, rows, self.tokenizer.padding, dtype)
             for index, row in zip(batch, hidden, strict=True):
                 outputs = torch.tensor(windows[index].outputs, device=row.device)
                 vectors[index] = row.index_select(0, outputs).float()
         return torch.cat([vectors[index] for index in range(len(windows))])
 
-    def _rounded_layers(self, precision: str) -> eight_bit_training.Rounded:
-        worthwhile = eight_bit_training.is_worthwhile(self.transformer, self.device)
+    def _rounded_layers(self, precision: str) -> frozen_layers.Rounded:
+        worthwhile = frozen_layers.is_worthwhile(self.transformer, self.device)
         if precision in ("float32", "bfloat16") or not worthwhile:
             return {}
         if self._rounded is None:
-            self._rounded = eight_bit_training.round_frozen_layers(self.transformer, self.sample)
+            self._rounded = frozen_layers.round_frozen_layers(self.transformer, self.sample)
         return self._rounded
+
+
+@contextmanager
+def _attention(transformer: Any, eager: bool) -> Iterator[None]:
+    """On a CPU, two plain bfloat16 products take a quarter off a step, against the fused kernel."""
+    usual = transformer.config._attn_implementation
+    transformer.config._attn_implementation = "eager" if eager else usual
+    try:
+        yield
+    finally:
+        transformer.config._attn_implementation = usual
 
 
 def padded_pass(

@@ -123,7 +123,8 @@ def speaker_markers(speakers: Speakers, *, shuffle: bool) -> dict[str | None, st
         name = letters[index] + (str(rounds) if rounds else "")
         if speaker in spoken:
             parts = name_parts(speaker)
-            name = " ".join(w for w in speaker.replace(",", " ").split() if name_parts(w) & parts)
+            words = [w for w in speaker.replace(",", " ").split() if name_parts(w) & parts]
+            name = " ".join(words) or speaker
         markers[speaker] = f" {name}:"
     return markers
 

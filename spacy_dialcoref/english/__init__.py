@@ -1,6 +1,6 @@
 """Every rule about the language: word classes, quotations, speakers and what to call an entity."""
 
-from .describe import describe_entities
+from .describe import Claim, describe_entities, find_claims
 from .speakers import Speakers
 
-__all__ = ["Speakers", "describe_entities"]
+__all__ = ["Claim", "Speakers", "describe_entities", "find_claims"]

@@ -1,22 +1,56 @@
 """Giving entities their participant and name, and joining those that are one speaker."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..dialogue import Entity, Mention, opening_order
 from .naming import is_proper, name_entity, name_parts
 from .speakers import Speakers
-from .words import FEMININE, FIRST_PLURAL, MASCULINE, NEUTER, THIRD_PLURAL
+from .words import FEMININE, MASCULINE, NO_SPEAKER
 
-_SOMEONE_ELSE = MASCULINE | FEMININE | NEUTER | THIRD_PLURAL | FIRST_PLURAL
-# How often the order of turns alone finds the one who is spoken to, among three or more.
-_BY_TURN_ORDER = 0.5
+_SOMEONE_ELSE = MASCULINE | FEMININE | NO_SPEAKER
+
+
+class Claim(NamedTuple):
+    """The speaker that a mention is, or None if it is none of them."""
+
+    speaker: str | None
+    chance: float = 1.0
+
+
+def find_claims(
+    speakers: Speakers,
+    personal: Mapping[Mention, float],
+    addressees: Mapping[Mention, Claim],
+    threshold: float,
+) -> dict[Mention, Claim]:
+    """What is known of mentions before they are linked.
+
+    personal: for every mention, the model's chance that it is a participant.
+    addressees: for each "you" in a crowd, the likeliest speaker.
+    """
+    claims = {}
+    for mention, chance in personal.items():
+        if mention.end - mention.start == 1 and speakers.lower[mention.start] in NO_SPEAKER:
+            claim = Claim(None)
+        elif who := speakers.identify(mention):
+            claim = Claim(who)
+        elif who := speakers.named(mention):
+            claim = Claim(who, chance)
+        elif speakers.is_crowd and speakers.is_address(mention):
+            claim = addressees.get(mention) or Claim(speakers.called(mention), chance)
+        else:
+            continue
+        claims[mention] = claim if claim.chance > threshold else Claim(None)
+    return claims
 
 
 def describe_entities(
     speakers: Speakers,
     entities: Iterable[Entity],
+    claims: Mapping[Mention, Claim],
     addressed: Mapping[Mention, float],
     *,
     threshold: float = 0.5,
@@ -24,18 +58,22 @@ def describe_entities(
 ) -> list[Entity]:
     """Fill in `participant` and `name`, number the entities from 1, and keep one per speaker.
 
-    addressed: for each "you", the probability that it means a participant, not people in general.
+    addressed: for each "you" between two speakers, the chance that it is not people in general.
     """
     kept: list[Entity] = []
     positions: dict[str, int] = {}
     ids: dict[str, str] = {}
     for entity in entities:
-        participant, confidence = _find_participant(speakers, entity, addressed, threshold)
+        participant, confidence = _claimed(entity.mentions, claims)
+        if participant is None and not any(mention in claims for mention in entity.mentions):
+            participant, confidence = _addressed(speakers, entity, addressed, threshold)
         if merge and participant is not None:
             entity = _with_doubts(entity, addressed, confidence)
         if merge and participant in positions:
             position = positions[participant]
-            first = replace(entity.mentions[0], score=round(confidence, 4))
+            first = entity.mentions[0]
+            chance = claims[first].chance if first in claims else confidence
+            first = replace(first, score=round(chance, 4))
             mentions = (*kept[position].mentions, first, *entity.mentions[1:])
             kept[position] = replace(kept[position], mentions=mentions)
         else:
@@ -70,30 +108,25 @@ def _finish(speakers: Speakers, entity: Entity, ids: dict[str, str]) -> Entity:
     )
 
 
-def _find_participant(
+def _claimed(mentions: Sequence[Mention], claims: Mapping[Mention, Claim]) -> Claim:
+    own = [claims[m] for m in mentions if m in claims and claims[m].speaker is not None]
+    if not own:
+        return Claim(None, 0.0)
+    who = Counter(claim.speaker for claim in own).most_common(1)[0][0]
+    return Claim(who, max(claim.chance for claim in own if claim.speaker == who))
+
+
+def _addressed(
     speakers: Speakers, entity: Entity, addressed: Mapping[Mention, float], threshold: float
-) -> tuple[str | None, float]:
-    certain = [who for who in map(speakers.identify, entity.mentions) if who is not None]
+) -> Claim:
+    """Whether an entity that holds a "you", and no "I", is the other of two speakers."""
     addresses = [mention for mention in entity.mentions if mention in addressed]
-    if certain:
-        return Counter(certain).most_common(1)[0][0], 1.0
-    if not addresses:
-        return None, 0.0
-    confidence = sum(addressed[mention] for mention in addresses) / len(addresses)
-    if confidence < threshold or any(speakers.pronoun(m) in _SOMEONE_ELSE for m in entity.mentions):
-        return None, 0.0
-    said_by = {speakers.speaker_of(mention) for mention in addresses}
-    votes = Counter(
-        who for who in map(speakers.addressee, addresses) if who not in {None, *said_by}
-    )
-    if not votes:
-        return None, 0.0
-    addressee = votes.most_common(1)[0][0]
+    chance = sum(addressed[mention] for mention in addresses) / max(len(addresses), 1)
+    others = set(map(speakers.addressee, addresses))
+    if chance < threshold or len(others) != 1:
+        return Claim(None, 0.0)
+    who, dialogue = others.pop(), speakers.dialogue
     # Someone called by a name that is not this speaker's is someone else.
-    if name_parts(addressee or "") and any(
-        is_proper(speakers.dialogue, m) for m in entity.mentions
-    ):
-        return None, 0.0
-    if len(speakers.dialogue.speakers) > 2 and addressee not in map(speakers.called, addresses):
-        confidence *= _BY_TURN_ORDER
-    return addressee, confidence
+    is_renamed = name_parts(who or "") and any(is_proper(dialogue, m) for m in entity.mentions)
+    is_other = is_renamed or any(speakers.pronoun(m) in _SOMEONE_ELSE for m in entity.mentions)
+    return Claim(None, 0.0) if is_other else Claim(who, chance)

@@ -49,6 +49,13 @@ def name_parts(label: str) -> set[str]:
     return next(filter(None, map(_parts, _AFFILIATION.split(label))), set())
 
 
+def handle_of(label: str) -> set[str]:
+    """A chat's nickname, such as "est31", is written whole. "spk_0" and "user12" are none."""
+    words = _LETTERS.findall(label.lower())
+    is_handle = len(label) > 3 and " " not in label and not label.isalpha()
+    return {label.lower()} if is_handle and words and ROLE_WORDS.isdisjoint(words) else set()
+
+
 def _parts(name: str) -> set[str]:
     words = _LETTERS.findall(name)
     if len(words) > LONGEST_NAME + 1 or any(w.lower() in _TEAMS | _JOBS for w in words):

@@ -1,12 +1,14 @@
-"""What the words of a dialogue say about its speakers: names, quotations and turn order."""
+"""What the words of a dialogue say about its speakers: names, quotations and who is called."""
 
 from collections import Counter
 from functools import cached_property
 
 from ..dialogue import Dialogue, Mention
-from .naming import LONGEST_NAME, TITLES, name_parts
+from .naming import LONGEST_NAME, TITLES, handle_of, name_parts
 from .quotations import quoted_tokens
 from .words import FIRST_SINGULAR, SECOND, as_mention
+
+_GREETINGS = frozenset("hello hey hi morning ok okay so sorry thanks".split())
 
 
 class Speakers:
@@ -19,12 +21,16 @@ class Speakers:
     @cached_property
     def names(self) -> dict[str, str]:
         """Each name that is spoken and belongs to exactly one speaker, with that speaker."""
-        parts = {speaker: name_parts(speaker) for speaker in self.dialogue.speakers}
+        parts = {who: name_parts(who) | handle_of(who) for who in self.dialogue.speakers}
         counts = Counter(part for own in parts.values() for part in own)
         spoken = counts.keys() & self.lower
         return {
             p: who for who, own in parts.items() for p in sorted(own & spoken) if counts[p] == 1
         }
+
+    @property
+    def is_crowd(self) -> bool:
+        return len(self.dialogue.speakers) > 2
 
     @cached_property
     def quoted(self) -> frozenset[int]:
@@ -45,9 +51,17 @@ class Speakers:
         return as_mention(self.lower[mention.start]) if bare else None
 
     def identify(self, mention: Mention) -> str | None:
-        """The speaker that a mention must be: "I", or a speaker's name."""
-        if self.pronoun(mention) in FIRST_SINGULAR:
-            return self.speaker_of(mention)
+        """The speaker that a mention must be: "I", or a name that another speaker calls."""
+        if (who := self.named(mention)) is None:
+            return self.first_person(mention)
+        is_called = who != self.speaker_of(mention) and self._is_apart(mention.start, mention.end)
+        return who if is_called else None
+
+    def first_person(self, mention: Mention) -> str | None:
+        return self.speaker_of(mention) if self.pronoun(mention) in FIRST_SINGULAR else None
+
+    def named(self, mention: Mention) -> str | None:
+        """The speaker whose label has a mention's words. They may be a firm's or a namesake's."""
         if not self.names or mention.end - mention.start > LONGEST_NAME:
             return None
         words = self.lower[mention.start : mention.end]
@@ -66,41 +80,32 @@ class Speakers:
         return self.pronoun(mention) in SECOND
 
     def addressee(self, mention: Mention) -> str | None:
-        """The speaker whom a "you" is said to: by a name called in its turn, or by turn order."""
-        if (called := self.called(mention)) is not None:
-            return called
-        turn = self.dialogue.turn_of(mention.start)
-        before, after = self.neighbours[turn]
-        # A question is put to whoever answers it; anything else replies to the last speaker.
-        asks = self._last_question_marks.get(turn, -1) >= mention.start
-        order = (after, before) if asks else (before, after)
-        return next((speaker for speaker in order if speaker is not None), None)
-
-    @cached_property
-    def _last_question_marks(self) -> dict[int, int]:
-        return {self.dialogue.turn_of(at): at for at, word in enumerate(self.lower) if word == "?"}
+        """The only one whom a "you" can be said to, between two speakers."""
+        others = set(self.dialogue.speakers) - {self.speaker_of(mention)}
+        return others.pop() if len(others) == 1 else None
 
     def called(self, mention: Mention) -> str | None:
         """The other speaker whose name is called nearest to a mention, in its turn."""
+        if not self.names:
+            return None
         dialogue = self.dialogue
         turn = dialogue.turn_of(mention.start)
         start, end = dialogue.turn_starts[turn : turn + 2]
         called = [
             (abs(index - mention.start), self.names[self.lower[index]])
             for index in range(max(start, mention.start - 60), min(end, mention.start + 20))
-            if self._is_called(index, start, end)
+            if self.lower[index] in self.names and self._is_apart(index, index + 1)
         ]
         called = [pair for pair in called if pair[1] != dialogue.turns[turn].speaker]
         return min(called)[1] if called else None
 
-    def _is_called(self, index: int, start: int, end: int) -> bool:
-        """Whether a word is a speaker's name that stands apart from its sentence."""
-        if self.lower[index] not in self.names:
-            return False
-        before = self.lower[index - 1] if index > start else ","
-        after = self.lower[index + 1] if index + 1 < end else ","
-        greets = before in ("hi", "hello", "hey", "thanks", "morning", "okay", "ok", "so", "sorry")
-        return (greets or not before.isalnum()) and after in ",.!?"
+    def _is_apart(self, start: int, end: int) -> bool:
+        """Whether these words stand apart from their sentence, as a vocative does."""
+        turn = self.dialogue.turn_of(start)
+        first, last = self.dialogue.turn_starts[turn : turn + 2]
+        before = self.lower[start - 1] if start > first else ","
+        after = self.lower[end] if end < last else ","
+        return (before in _GREETINGS or not before.isalnum()) and after in ",.!?:"
 
 
 def _last_other(speakers: list[str | None]) -> list[str | None]:

@@ -11,6 +11,10 @@ NEUTER = frozenset({"it", "its", "itself"})
 THIRD_PLURAL = frozenset({"they", "them", "their", "theirs", "themselves", "'em"})
 DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
 THIRD = MASCULINE | FEMININE | NEUTER | THIRD_PLURAL
+# The pronouns that stand for something that the talk has named, or points at.
+POINTING = THIRD | DEMONSTRATIVES
+# A thing or a group is never a participant.
+NO_SPEAKER = NEUTER | THIRD_PLURAL | FIRST_PLURAL | {"these", "those"}
 PERSONAL_PRONOUNS = FIRST_SINGULAR | FIRST_PLURAL | SECOND | THIRD
 PRONOUNS = PERSONAL_PRONOUNS | DEMONSTRATIVES | {"here", "there", "one", "which", "who"}
 # The released weights were trained with exactly these three lists, and with the groups above.
@@ -35,6 +39,7 @@ _RESPELLED = {
 
 def as_mention(word: str) -> str:
     """The usual form of a word in lower case that is a mention by itself."""
+    word = word.rstrip("-")  # Cut off, by a tokenizer other than ours.
     return _RESPELLED.get(word, word)
 
 

@@ -6,7 +6,7 @@ import numpy
 from scipy.optimize import minimize
 from scipy.special import logit
 
-from .reliability import Judged
+from ..scoring.pronouns import Judged
 
 
 def calibration_error(links: Iterable[Judged], *, bins: int = 10) -> float:

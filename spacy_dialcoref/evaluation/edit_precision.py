@@ -14,7 +14,7 @@ from ..rewriting.names import Referent
 from ..rewriting.replacing import Replacement
 from ..rewriting.rewriter import replacements
 from ..rewriting.targets import PERSONS
-from .reliability import Pairs, agree
+from ..scoring.pronouns import Pairs, agree
 
 KINDS = (*PERSONS, "third")
 

@@ -90,7 +90,7 @@ def finished(folder: Path, settings: dict[str, Any], *, eight_bit: bool = False)
     nlp = spacy.load(folder, exclude=["vocab"], config=overrides)
     # `nlp.resume_training` reads this, and nothing there would move a schedule past its first rate.
     nlp.config["training"]["optimizer"]["learn_rate"] = _FURTHER_RATE
-    if "distiller" in nlp.pipe_names:
+    if "distiller" in nlp.component_names:
         nlp.remove_pipe("distiller")
     for _, pipe in nlp.pipeline:
         for shim in getattr(getattr(pipe, "model", None), "shims", ()):

@@ -1,33 +1,9 @@
-"""How often the links that a user sees are right: pronoun F, and each layer's precision."""
+"""How often the links that a user sees are right, in each layer."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-from ..dialogue import Dialogue, Mention
-from ..english.words import DEMONSTRATIVES, PERSONAL_PRONOUNS
-
-Pairs = Sequence[tuple[Dialogue, Dialogue]]
-
-_THIRD_PERSON = frozenset("it its he him his she her hers they them their theirs".split())
-_NO_NOUN_PHRASE = PERSONAL_PRONOUNS | DEMONSTRATIVES
-
-
-class Judged(NamedTuple):
-    confidence: float | None
-    right: bool
-
-
-def score_pronouns(pairs: Pairs) -> dict[str, float]:
-    """Whether the key's third-person pronouns get the right noun phrase (docs/model-card.md)."""
-    right = answered = answerable = 0
-    for key, response in pairs:
-        ours = dict(_earlier_phrases(response))
-        for pronoun, phrases in _earlier_phrases(key):
-            answers = ours.get(pronoun, ())
-            answerable += bool(phrases)
-            answered += bool(answers)
-            right += bool(answers) and any(agree(answers[-1], phrase) for phrase in phrases)
-    return _measures(right, answered, answerable)
+from ..dialogue import Dialogue
+from ..scoring.pronouns import Judged, Pairs, measures, overlap
 
 
 def score_links(pairs: Pairs) -> dict[str, dict[str, float]]:
@@ -37,7 +13,7 @@ def score_links(pairs: Pairs) -> dict[str, dict[str, float]]:
         if own := [(key, response) for key, response in pairs if layer in key.layers]:
             found = [link.right for pair in own for link in judge(*pair)]
             wanted = sum(1 for key, _ in own for _ in judge(key, key))
-            scores[layer] = {**_measures(sum(found), len(found), wanted), "links": len(found)}
+            scores[layer] = {**measures(sum(found), len(found), wanted), "links": len(found)}
     return scores
 
 
@@ -60,7 +36,7 @@ def _judge_deixis(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
     gold = {link.anaphor: link.antecedents for link in key.deixis}
     for link in response.deixis:
         wanted = gold.get(link.anaphor, ())
-        yield Judged(link.score, any(_shared(a, b) > 0 for a in link.antecedents for b in wanted))
+        yield Judged(link.score, any(overlap(a, b) > 0 for a in link.antecedents for b in wanted))
 
 
 def _judge_bridging(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
@@ -76,32 +52,3 @@ JUDGES: dict[str, Callable[[Dialogue, Dialogue], Iterator[Judged]]] = {
     "deixis": _judge_deixis,
     "bridging": _judge_bridging,
 }
-
-
-def _earlier_phrases(dialogue: Dialogue) -> Iterator[tuple[Mention, tuple[Mention, ...]]]:
-    """Each third-person pronoun, with the noun phrases before it in its entity."""
-    for entity in dialogue.entities:
-        phrases: tuple[Mention, ...] = ()
-        for mention in entity.mentions:
-            text = " ".join(dialogue.words[mention.start : mention.end]).lower()
-            if text in _THIRD_PERSON:
-                yield mention, phrases
-            elif text not in _NO_NOUN_PHRASE:
-                phrases += (mention,)
-
-
-def agree(one: Mention, other: Mention) -> bool:
-    longer = max(one.end - one.start, other.end - other.start)
-    return one.end == other.end or 2 * _shared(one, other) >= longer
-
-
-def _shared(one: Mention, other: Mention) -> int:
-    return min(one.end, other.end) - max(one.start, other.start)
-
-
-def _measures(right: int, found: int, wanted: int) -> dict[str, float]:
-    return {
-        "precision": right / found if found else 0.0,
-        "recall": right / wanted if wanted else 0.0,
-        "f1": 2 * right / (found + wanted) if right else 0.0,
-    }

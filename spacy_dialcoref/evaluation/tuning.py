@@ -10,9 +10,10 @@ from ..annotations import to_dialogue
 from ..dialogue import Dialogue
 from ..pipeline.base import DialoguePipe
 from ..pipeline.transformer import DialogueTransformer
+from ..scoring.pronouns import score_pronouns
 from ..training.corpus import input_doc
 from .calibration import calibration_error
-from .reliability import judge_links, score_pronouns
+from .reliability import judge_links
 
 Pairs = list[tuple[Dialogue, Dialogue]]
 

@@ -7,6 +7,8 @@ from typing import Any
 from spacy.util import registry
 from torch import nn
 
+from .addressee_features import FEATURES as ADDRESSEE_FEATURES
+from .addressees import AddresseeScorer
 from .boundaries import BoundaryScorer
 from .candidates import EarlierMentions, NearestMentions, RecentUtterances
 from .head import Head, Tok2Vec, wrap_head
@@ -34,6 +36,21 @@ def build_mention_scorer(
 def build_boundary_scorer(tok2vec: Tok2Vec, hidden: int = 64, dropout: float = 0.1) -> Head:
     build = partial(BoundaryScorer, hidden=hidden, dropout=dropout)
     return wrap_head("dialcoref.boundary_scorer", tok2vec, build)
+
+
+@registry.architectures("dialcoref.AddresseeScorer.v1")
+def build_addressee_scorer(
+    tok2vec: Tok2Vec,
+    projection: int = 48,
+    hidden: int = 96,
+    features: Sequence[str] = tuple(ADDRESSEE_FEATURES),
+    dropout: float = 0.3,
+    rate_scale: float = 1.0,
+) -> Head:
+    build = partial(
+        AddresseeScorer, projection=projection, hidden=hidden, features=features, dropout=dropout
+    )
+    return wrap_head("dialcoref.addressee_scorer", tok2vec, build, rate_scale)
 
 
 @registry.misc("dialcoref.SpanEncoder.v1")

@@ -11,11 +11,11 @@ from torch import Tensor
 from ..annotations import keys, store
 from ..annotations.token_map import speakers_of
 from ..dialogue import Dialogue, Entity, Mention, opening_order
-from ..english import describe_entities
+from ..english import describe_entities, find_claims
 from ..heads.losses import binary_loss, marginal_loss, related
 from ..pipeline.base import DECIMALS, DialoguePipe, Scores
 from ..pipeline.batch import Batch, number_entities
-from ..pipeline.clustering import cluster_mentions
+from ..pipeline.clustering import link_best
 from ..pipeline.linking import likely_candidates
 from .proposals import Proposal
 
@@ -60,20 +60,15 @@ class EndToEndExtractor(DialoguePipe):
             mentions = [replace(spans[r], score=round(scores[r], DECIMALS)) for r in places]
             choices = [[(places[other], p) for other, p in antecedents[row]] for row in places]
             speakers = speakers_of(layout)
-            entities = cluster_mentions(
-                speakers,
-                mentions,
-                choices,
-                [new[row] for row in places],
-                {},
-                by_entity=False,
-                bias=1.0,
-            )
+            entities = link_best(mentions, choices, [new[row] for row in places], 1.0)
             if not typed:
                 entities = [entity for entity in entities if len(entity.mentions) > 1]
                 linked = (Mention(m.start, m.end) for e in entities for m in e.mentions)
                 mentions = sorted(linked, key=opening_order)
-            results.append((mentions, describe_entities(speakers, entities, {}, merge=False)))
+            claims = find_claims(speakers, dict.fromkeys(mentions, 1.0), {}, 0.5)
+            results.append(
+                (mentions, describe_entities(speakers, entities, claims, {}, merge=False))
+            )
         return results
 
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:

@@ -1,4 +1,4 @@
-"""What the five trainable components have in common."""
+"""What the trainable components have in common."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -26,6 +26,7 @@ from ..encoder.shim import shim_of
 from ..errors import DialcorefError
 from ..heads.head import Head
 from .batch import Batch
+from .partial_labels import is_partial
 from .settings import Unread, refuse_idle_training, spare_tensor
 from .streaming import OneThreadInWorkers, annotate_stream
 
@@ -46,6 +47,8 @@ class DialoguePipe(TrainablePipe):
 
     # The layer that a reference must have for this component to learn from it.
     layer: ClassVar[str]
+    # Whether it also learns from a reference in which only pronouns are labelled.
+    learns_from_pronouns: ClassVar[bool] = False
     needs_mentions: ClassVar[bool] = True
     unread: Unread | None = None
 
@@ -112,7 +115,7 @@ class DialoguePipe(TrainablePipe):
         docs = [example.predicted for example in examples]
         gold = [gold_dialogue(example) for example in examples]
         batch = self.make_training_batch(docs, gold)
-        if self._is_empty(batch) or not any(self.layer in dialogue.layers for dialogue in gold):
+        if self._is_empty(batch) or not any(map(self.learns, gold)):
             return losses
         output, backprop = self.model.begin_update((docs, batch.query(self.device)))
         loss = self.cfg["loss_weight"] * self.compute_loss(Scores(batch, output), gold)
@@ -150,10 +153,11 @@ class DialoguePipe(TrainablePipe):
             mentions = {mention for entity in dialogue.entities for mention in entity.mentions}
             if keys.MENTIONS in doc.spans:
                 mentions.update(store.read_spans(doc, keys.MENTIONS))
-            result.append(
-                sorted(mentions, key=opening_order) if self.layer in dialogue.layers else []
-            )
+            result.append(sorted(mentions, key=opening_order) if self.learns(dialogue) else [])
         return result
+
+    def learns(self, dialogue: Dialogue) -> bool:
+        return self.layer in dialogue.layers or (self.learns_from_pronouns and is_partial(dialogue))
 
     def _is_empty(self, batch: Batch) -> bool:
         if not self.needs_mentions:

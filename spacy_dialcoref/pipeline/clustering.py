@@ -1,14 +1,29 @@
 """From each mention's ranked antecedents to entities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
+from typing import NamedTuple
 
-from ..dialogue import Entity, Mention
-from ..english import Speakers
+from ..dialogue import Candidate, Entity, Mention
+from ..english import Claim, Speakers
+from ..english.words import POINTING, is_pronoun
 from .base import DECIMALS
 
 # (index of an earlier mention, probability), likeliest first.
 Choices = Sequence[tuple[int, float]]
+# By the number of a cluster.
+Chances = dict[int, float]
+_MOST_CANDIDATES = 3
+# Less than this is not passed on along a chain of pronouns.
+_NEGLIGIBLE = 1e-3
+
+
+class Naming(NamedTuple):
+    """A pronoun joins a named entity if its chance, once calibrated, reaches the threshold."""
+
+    threshold: float
+    calibrate: Callable[[float], float]
 
 
 @dataclass
@@ -16,15 +31,20 @@ class _Cluster:
     id: str
     mentions: list[Mention] = field(default_factory=list)
     members: tuple[str, ...] = ()
-    owner: str | None = None  # The speaker who says "I" in it, or whose name it holds.
+    owner: str | None = None  # The speaker that it is.
+    is_no_speaker: bool = False
     addressers: set[str | None] = field(default_factory=set)  # The speakers who say "you" in it.
     possessors: set[str] = field(default_factory=set)  # The speakers who call it "my ...".
+    named_by: Mention | None = None  # Its latest noun phrase, or mention of its owner.
 
-    def accepts(self, owner: str | None, addresser: str | None) -> bool:
+    def accepts(self, claim: Claim | None, addresser: str | None) -> bool:
         """Pairwise rules can be got round through a third mention, so check the whole entity."""
-        if owner is not None:
-            return self.owner in (None, owner) and owner not in self.addressers
-        return addresser is None or addresser != self.owner
+        if claim is None:
+            return addresser is None or addresser != self.owner
+        if claim.speaker is None:
+            return self.owner is None
+        is_free = self.owner in (None, claim.speaker) and not self.is_no_speaker
+        return is_free and claim.speaker not in self.addressers
 
 
 def cluster_mentions(
@@ -34,55 +54,136 @@ def cluster_mentions(
     new: Sequence[float],
     members: dict[int, list[int]],
     *,
-    by_entity: bool,
     bias: float,
+    claims: Mapping[Mention, Claim],
+    naming: Naming,
 ) -> list[Entity]:
     """Link each mention, left to right, to an entity that is likelier than its being new.
 
     new: each mention's probability of having no antecedent, which `bias` multiplies.
     members: for some mentions, the earlier ones that would make up its split antecedent.
-    by_entity: add up the probabilities of an entity's mentions, and keep speakers apart.
-        Otherwise the best single antecedent decides, as in the papers.
+    claims: the mentions that are known to be one speaker, or to be none.
     """
-    clusters: list[_Cluster] = []
-    cluster_of: list[int] = []
-    for index, (mention, choices) in enumerate(zip(mentions, antecedents, strict=True)):
-        owner = speakers.identify(mention) if by_entity else None
-        addresser = (
-            speakers.speaker_of(mention) if by_entity and speakers.is_address(mention) else None
+    state = _Clustering(speakers, mentions, claims, naming)
+    for index, choices in enumerate(antecedents):
+        state.add(choices, new[index], bias, members.get(index, ()))
+    return [Entity(one.id, tuple(one.mentions), one.members) for one in state.clusters]
+
+
+def link_best(
+    mentions: Sequence[Mention], antecedents: Sequence[Choices], new: Sequence[float], bias: float
+) -> list[Entity]:
+    """The papers' way: the best single antecedent decides."""
+    chains: list[list[Mention]] = []
+    chain_of: list[int] = []
+    for mention, choices, own in zip(mentions, antecedents, new, strict=True):
+        number, score = len(chains), own
+        if choices and choices[0][1] > own * bias:
+            number = chain_of[choices[0][0]]
+            score = sum(p for earlier, p in choices if chain_of[earlier] == number)
+        else:
+            chains.append([])
+        chains[number].append(Mention(mention.start, mention.end, None, _rounded(score)))
+        chain_of.append(number)
+    return [Entity(str(number), tuple(chain)) for number, chain in enumerate(chains, 1)]
+
+
+class _Clustering:
+    def __init__(
+        self,
+        speakers: Speakers,
+        mentions: Sequence[Mention],
+        claims: Mapping[Mention, Claim],
+        naming: Naming,
+    ) -> None:
+        self.speakers, self.mentions, self.claims, self.naming = speakers, mentions, claims, naming
+        self.clusters: list[_Cluster] = []
+        self.cluster_of: list[int] = []
+        # For each mention so far, its chance of meaning each named cluster.
+        self.meanings: list[Chances] = []
+
+    def add(self, choices: Choices, new: float, bias: float, members: Sequence[int]) -> None:
+        speakers, clusters = self.speakers, self.clusters
+        mention = self.mentions[len(self.cluster_of)]
+        words, claim = speakers.lower[mention.start : mention.end], self.claims.get(mention)
+        addresser = speakers.speaker_of(mention) if speakers.is_address(mention) else None
+        possessor, owner = speakers.possessor(mention), claim and claim.speaker
+        is_word, points = is_pronoun(words), len(words) == 1 and words[0] in POINTING
+        links = self._links(choices, owner, possessor)
+        meanings = self._meanings(choices) if points else {}
+        if claim or addresser:
+            links, meanings = (
+                {n: p for n, p in own.items() if clusters[n].accepts(claim, addresser)}
+                for own in (links, meanings)
+            )
+        if points:
+            offered = {n: self.naming.calibrate(p) for n, p in _likeliest(meanings)}
+            best, score = next(iter(offered.items()), (-1, 0.0))
+            links = {n: p for n, p in links.items() if not clusters[n].named_by}
+        else:
+            is_open = is_word and not owner
+            offered = {n: p for n, p in links.items() if is_open and clusters[n].named_by}
+            best, score = -1, 0.0
+        if best < 0 or score < self.naming.threshold:
+            best, score = max(links.items(), key=lambda pair: pair[1], default=(-1, 0.0))
+            if best < 0 or score <= new * bias:
+                best, score = self._start(mention, members), new
+        if claim and owner and claim.chance < 1:
+            score = claim.chance
+        candidates = tuple(
+            Candidate(name.start, name.end, _rounded(p))
+            for n, p in _likeliest(offered)
+            if (name := clusters[n].named_by)
         )
-        possessor = speakers.possessor(mention) if by_entity else None
-        totals: dict[int, float] = {}
+        cluster = clusters[best]
+        cluster.mentions.append(
+            Mention(mention.start, mention.end, None, _rounded(score), candidates=candidates)
+        )
+        if owner or not is_word:
+            cluster.named_by = mention
+        cluster.owner = owner or cluster.owner
+        cluster.is_no_speaker |= claim is not None and not owner
+        cluster.possessors.update(filter(None, [possessor]))
+        cluster.addressers.update(filter(None, [addresser]))
+        self.cluster_of.append(best)
+        if not points and cluster.named_by:
+            meanings = {best: claim.chance if claim and owner else 1.0}
+        self.meanings.append(meanings)
+
+    def _links(self, choices: Choices, owner: str | None, possessor: str | None) -> Chances:
+        """The probabilities of an entity's mentions, added up."""
+        speakers, links = self.speakers, Chances()
         for earlier, probability in choices:
+            mention, number = self.mentions[earlier], self.cluster_of[earlier]
             # An "I" in a quotation looks like the speaker's own, and is usually someone else's.
-            if owner is not None and mentions[earlier].start in speakers.quoted:
+            if owner and mention.start in speakers.quoted:
                 continue
             # Only the score of the two phrases themselves has paid for their different owners.
-            others = clusters[cluster_of[earlier]].possessors
-            is_anothers = possessor and others and possessor not in others
-            if is_anothers and not speakers.possessor(mentions[earlier]):
+            others = self.clusters[number].possessors
+            if possessor and others and possessor not in others and not speakers.possessor(mention):
                 continue
-            totals[cluster_of[earlier]] = totals.get(cluster_of[earlier], 0.0) + probability
-        if owner is not None or addresser is not None:
-            totals = {n: p for n, p in totals.items() if clusters[n].accepts(owner, addresser)}
-        best = (
-            max(totals, key=totals.__getitem__, default=-1) if by_entity else next(iter(totals), -1)
-        )
-        if best >= 0 and (totals[best] if by_entity else choices[0][1]) > new[index] * bias:
-            score = totals[best]
-        else:
-            best, score = len(clusters), new[index]
-            # A phrase that holds the mention is no member of it: "their" is not "their landlord".
-            before = (m for m in members.get(index, ()) if mentions[m].end <= mention.start)
-            parts = sorted({cluster_of[earlier] for earlier in before})
-            clusters.append(_Cluster(str(best + 1), members=tuple(clusters[p].id for p in parts)))
-        cluster = clusters[best]
-        score = round(min(score, 1.0), DECIMALS)
-        cluster.mentions.append(Mention(mention.start, mention.end, None, score))
-        cluster.owner = owner or cluster.owner
-        if possessor is not None:
-            cluster.possessors.add(possessor)
-        if addresser is not None:
-            cluster.addressers.add(addresser)
-        cluster_of.append(best)
-    return [Entity(cluster.id, tuple(cluster.mentions), cluster.members) for cluster in clusters]
+            links[number] = links.get(number, 0.0) + probability
+        return links
+
+    def _meanings(self, choices: Choices) -> Chances:
+        """A pronoun's chance of each named entity, summed over every path through earlier ones."""
+        totals = Chances()
+        for earlier, probability in choices:
+            for number, chance in self.meanings[earlier].items():
+                totals[number] = totals.get(number, 0.0) + probability * chance
+        return {number: chance for number, chance in totals.items() if chance > _NEGLIGIBLE}
+
+    def _start(self, mention: Mention, members: Sequence[int]) -> int:
+        # A phrase that holds the mention is no member of it: "their" is not "their landlord".
+        before = (m for m in members if self.mentions[m].end <= mention.start)
+        ids = (self.clusters[n].id for n in sorted({self.cluster_of[m] for m in before}))
+        self.clusters.append(_Cluster(str(len(self.clusters) + 1), members=tuple(ids)))
+        return len(self.clusters) - 1
+
+
+def _likeliest(chances: Chances) -> list[tuple[int, float]]:
+    return nlargest(_MOST_CANDIDATES, chances.items(), key=lambda pair: pair[1]) if chances else []
+
+
+def _rounded(chance: float) -> float:
+    return round(min(chance, 1.0), DECIMALS)

@@ -1,6 +1,7 @@
 """Confidences that mean what they say, and which deixis and bridging links are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import exp, log
 
 from spacy.language import Language
 from torch import Tensor
@@ -10,12 +11,24 @@ from ..errors import DialcorefError
 LINKS = ("likely", "all")
 # A link at this confidence is as likely right as wrong.
 LIKELY = 0.5
+_MARGIN = 1e-6
 
 
 def calibrated(probabilities: Tensor, calibration: Sequence[float]) -> Tensor:
     """Platt (1999) scaling. calibration: a slope and an offset, for the log odds."""
     slope, offset = calibration
-    return (slope * probabilities.logit(eps=1e-6) + offset).sigmoid()
+    return (slope * probabilities.logit(eps=_MARGIN) + offset).sigmoid()
+
+
+def calibrator(calibration: Sequence[float]) -> Callable[[float], float]:
+    """The same, for one number at a time."""
+    slope, offset = calibration
+
+    def calibrate(probability: float) -> float:
+        bounded = min(max(probability, _MARGIN), 1 - _MARGIN)
+        return 1 / (1 + exp(-slope * log(bounded / (1 - bounded)) - offset))
+
+    return calibrate
 
 
 def choose_links(nlp: Language, links: str) -> None:

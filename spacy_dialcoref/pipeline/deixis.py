@@ -17,6 +17,7 @@ from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
 from .confidence import calibrated
 from .linking import AnaphorBatch, given_antecedent, has_antecedent
+from .partial_labels import checked_pronouns, is_partial
 from .scorers import scorer_config
 from .settings import PROPOSAL_SETTINGS, Unread
 
@@ -31,6 +32,7 @@ class DeixisResolver(DialoguePipe):
     """Beside ranking, its head says of each utterance whether it is any part of the antecedent."""
 
     layer = "deixis"
+    learns_from_pronouns = True
 
     def output_sizes(self) -> dict[str, int]:
         return {"pair_outputs": 1, "anaphor_outputs": 0}
@@ -76,12 +78,11 @@ class DeixisResolver(DialoguePipe):
                 )
 
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
-        mentions = [
-            sorted({*own, *(link.anaphor for link in dialogue.deixis)}, key=opening_order)
-            if self.layer in dialogue.layers
-            else []
-            for own, dialogue in zip(self.training_mentions(docs, gold), gold, strict=True)
-        ]
+        mentions = []
+        for own, dialogue in zip(self.training_mentions(docs, gold), gold, strict=True):
+            known = checked_pronouns(dialogue) if is_partial(dialogue) else own
+            anaphors = {*known, *(link.anaphor for link in dialogue.deixis)}
+            mentions.append(sorted(anaphors, key=opening_order) if self.learns(dialogue) else [])
         return Batch(docs, mentions)
 
     def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:

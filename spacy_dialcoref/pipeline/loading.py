@@ -17,7 +17,7 @@ PACKAGE = "en_dialcoref"
 def load_pipeline(
     name: str | Path, gpu_id: int = -1, precision: str | None = None, links: str = "likely"
 ) -> Language:
-    """From a folder, an installed package, or a preset's name such as `en_dialcoref:fast`."""
+    """From a folder, an installed package, or a preset's name such as `en_dialcoref:small`."""
     import spacy
 
     from ..encoder.layer import encoders_of

@@ -16,12 +16,14 @@ from ..english.naming import name_entity
 from ..heads.losses import binary_loss
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
+from .partial_labels import checked_pronouns, is_partial
 from .scorers import scorer_config
 from .settings import PROPOSAL_SETTINGS, Unread
 
 
 class NonReferringFilter(DialoguePipe):
     layer = "non_referring"
+    learns_from_pronouns = True
 
     def make_batch(self, docs: list[Doc]) -> Batch:
         return Batch(docs, [store.unfiltered_mentions(doc) for doc in docs])
@@ -51,7 +53,8 @@ class NonReferringFilter(DialoguePipe):
         store.write_non_referring(doc, pseudo)
 
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
-        return Batch(docs, self.training_mentions(docs, gold))
+        pairs = zip(self.training_mentions(docs, gold), gold, strict=True)
+        return Batch(docs, [checked_pronouns(d) if is_partial(d) else own for own, d in pairs])
 
     def compute_loss(self, scores: Scores, gold: list[Dialogue]) -> Tensor:
         referring = [set(referring_mentions(dialogue)) for dialogue in gold]

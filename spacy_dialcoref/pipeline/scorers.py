@@ -11,10 +11,9 @@ from .. import scoring
 from ..annotations import store
 from ..annotations.conversion import read_dialogue
 from ..annotations.token_map import Layout, layout_of
-from ..dialogue import Dialogue
+from ..dialogue import PRONOUN_LAYER
 from ..errors import DialcorefError
-
-Pairs = list[tuple[Dialogue, Dialogue]]
+from ..scoring.pronouns import Pairs, score_addressees, score_pronouns
 
 
 def _flat(name: str, scores: dict[str, float]) -> dict[str, float]:
@@ -26,6 +25,12 @@ def _conll(name: str, scores: dict[str, Any]) -> dict[str, float]:
     return {f"{name}_conll": scores["conll"], **parts}
 
 
+def _identity(pairs: Pairs) -> dict[str, float]:
+    full = [pair for pair in pairs if "identity" in pair[0].layers]
+    scores = _conll("identity", scoring.score_identity(full, metrics=scoring.CONLL)) if full else {}
+    return scores | _flat("pronoun", score_pronouns(pairs)) | _flat("you", score_addressees(pairs))
+
+
 def _bridging(pairs: Pairs) -> dict[str, float]:
     scores = scoring.score_bridging(pairs)
     return {**_flat("bridging", scores["entity"]), "bridging_found_f": scores["recognition"]["f1"]}
@@ -33,9 +38,7 @@ def _bridging(pairs: Pairs) -> dict[str, float]:
 
 _SCORERS: dict[str, Callable[[Pairs], dict[str, float]]] = {
     "mentions": lambda pairs: _flat("mentions", scoring.score_markables(pairs)),
-    "identity": lambda pairs: _conll(
-        "identity", scoring.score_identity(pairs, metrics=scoring.CONLL)
-    ),
+    "identity": _identity,
     "non_referring": lambda pairs: _flat("non_referring", scoring.score_non_referring(pairs)),
     "deixis": lambda pairs: _conll("deixis", scoring.score_deixis(pairs, metrics=scoring.CONLL)),
     "bridging": _bridging,
@@ -44,9 +47,9 @@ _SCORERS: dict[str, Callable[[Pairs], dict[str, float]]] = {
 
 def score_layer(examples: Iterable[Example], *, layer: str, **_: Any) -> dict[str, float]:
     """Score one layer, on the examples whose reference has it."""
-    pairs = []
+    pairs, wanted = [], {layer, PRONOUN_LAYER} if layer == "identity" else {layer}
     for example in examples:
-        if layer in store.read_layers(example.reference):
+        if wanted & store.read_layers(example.reference):
             layout = layout_of(example.reference)
             if _said(layout) != _said(layout_of(example.predicted)):
                 raise DialcorefError(

@@ -17,7 +17,7 @@ from spacy.training import Example
 
 from ..annotations import annotated_doc, dialogue_doc, keys, store
 from ..annotations.docbin import read_docbin
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, Entity
 from ..english import Speakers
 from ..errors import DialcorefError, InputError
 from ..formats import read
@@ -25,6 +25,7 @@ from ..scoring.shared_task import PHASES
 from .coverage import warn_of_split_words, warn_of_unreachable
 from .editing import as_typed, chunk_bounds, excerpt, in_asr_style
 from .markup import read_markup
+from .namesakes import with_namesake
 from .stammers import with_stammers
 from .unlabelled import load_unlabelled
 
@@ -68,6 +69,7 @@ def create_mixture(
     heard: float = 0.0,
     seed: int = 0,
     stammered: float = 0.0,
+    namesakes: float = 0.0,
 ) -> Reader:
     """An endless, shuffled stream for `max_epochs = -1`. The same seed gives the same stream.
 
@@ -77,6 +79,7 @@ def create_mixture(
     typed, heard: how often a dialogue is rewritten as a person would type it, or as speech
         recognition would write it.
     stammered: how often, apart from that, it gets repeated words and hesitations.
+    namesakes: how often a speaker is given the name of something else that is talked of.
     """
     for name, source in sources.items():
         _check_source(name, source)
@@ -88,13 +91,15 @@ def create_mixture(
         chance = random.Random(seed)
         if not loaded:
             loaded.extend([(s, _load_source(nlp, s, given)) for s in used])
+        # With a share of a half, a dialogue comes in every other epoch, from its own first one on.
+        phases = {id(one): chance.random() for _, dialogues in loaded for one in dialogues}
         for epoch in epochs:
             chunks = [
                 (dialogue, bounds)
                 for source, dialogues in loaded
                 if epoch < source.get("epochs", epoch + 1)
                 for dialogue in dialogues
-                for _ in range(int(source.get("share", 1) + chance.random()))
+                for _ in range(_draws(source.get("share", 1), epoch, phases[id(dialogue)]))
                 for bounds in chunk_bounds(dialogue, max_words, _shift(dialogue, chance))
             ]
             if not chunks and all(epoch >= s.get("epochs", epoch + 1) for s in used):
@@ -104,8 +109,10 @@ def create_mixture(
                 chunk, draw = excerpt(dialogue, *bounds), chance.random()
                 if chunk.layers and draw < heard + typed:
                     chunk = in_asr_style(chunk) if draw < heard else as_typed(chunk)
-                if chunk.layers and stammered and chance.random() < stammered:
+                if "identity" in chunk.layers and chance.random() < stammered:
                     chunk = with_stammers(chunk, chance)
+                if "identity" in chunk.layers and chance.random() < namesakes:
+                    chunk = with_namesake(chunk, chance)
                 yield make_example(nlp, chunk, given)
 
     return lambda nlp: Endless(partial(stream, nlp))
@@ -158,15 +165,19 @@ def _chunks(dialogue: Dialogue, max_words: int) -> list[Dialogue]:
 def _with_participants(dialogue: Dialogue) -> Dialogue:
     """Mark the speakers' entities before cutting: an excerpt may hold a "you" and not its "I"."""
     speakers = Speakers(dialogue)
-    entities = (
-        replace(
-            e,
-            participant=e.participant
-            or next(filter(None, map(speakers.identify, e.mentions)), None),
-        )
-        for e in dialogue.entities
-    )
+
+    def participant(entity: Entity) -> str | None:
+        # A corpus that does not say who its entities are has no namesakes to speak of.
+        signs = speakers.first_person, *(() if is_stated else [speakers.named])
+        return next(filter(None, (sign(m) for sign in signs for m in entity.mentions)), None)
+
+    is_stated = any(entity.participant for entity in dialogue.entities)
+    entities = (replace(e, participant=e.participant or participant(e)) for e in dialogue.entities)
     return replace(dialogue, entities=tuple(entities))
+
+
+def _draws(share: float, epoch: int, phase: float) -> int:
+    return int(share * (epoch + 1) + phase) - int(share * epoch + phase)
 
 
 def _shift(dialogue: Dialogue, chance: random.Random) -> float:

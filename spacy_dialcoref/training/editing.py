@@ -6,7 +6,18 @@ from itertools import accumulate
 from math import ceil
 
 from ..annotations.sentences import find_sentences
-from ..dialogue import Deixis, Dialogue, Entity, Mention, Sentence, Turn, chain_deixis
+from ..dialogue import (
+    PRONOUN_LAYER,
+    UNCHECKED,
+    Deixis,
+    Dialogue,
+    Entity,
+    Mention,
+    Sentence,
+    Turn,
+    chain_deixis,
+    is_checked,
+)
 from ..english.spelling import JOINS_NEXT, JOINS_PREVIOUS, WITH_APOSTROPHE
 
 Move = Callable[[Mention], Mention | None]
@@ -83,15 +94,32 @@ def _join(turn: Turn, words: list[str]) -> Turn:
     return replace(turn, text=text, tokens=tuple(tokens), sentences=sentences)
 
 
+def _lasting(mention: Mention) -> tuple[tuple[str, str], ...]:
+    """A corpus's own attributes, such as `Min`, may count the tokens that were there before."""
+    return () if is_checked(mention) else (UNCHECKED,)
+
+
 def rebuild(
     dialogue: Dialogue, turns: Sequence[Turn], move: Move, move_utterance: Move | None = None
 ) -> Dialogue:
     """The dialogue with other turns. `move` says where a range is in them, if it still is."""
 
     def move_all(mentions: Sequence[Mention], move: Move = move) -> tuple[Mention, ...]:
-        return tuple(dict.fromkeys(m for m in map(move, mentions) if m is not None))
+        pairs = ((old, move(old)) for old in mentions)
+        kept = (replace(new, attributes=_lasting(old)) for old, new in pairs if new is not None)
+        return tuple(dict.fromkeys(kept))
 
-    moved = [replace(entity, mentions=move_all(entity.mentions)) for entity in dialogue.entities]
+    def move_entity(entity: Entity) -> Entity:
+        mentions = move_all(entity.mentions)
+        # A pronoun whose antecedent was cut off is not known to be new.
+        if mentions and PRONOUN_LAYER in dialogue.layers and not entity.participant:
+            first = entity.mentions[0]
+            if not all(map(move, (first, *said.get(first, ())))):
+                mentions = (replace(mentions[0], attributes=(UNCHECKED,)), *mentions[1:])
+        return replace(entity, mentions=mentions)
+
+    said = {link.anaphor: link.antecedents for link in dialogue.deixis}
+    moved = map(move_entity, dialogue.entities)
     left: dict[str, Entity] = {entity.id: entity for entity in moved if entity.mentions}
     entities = [replace(e, members=tuple(m for m in e.members if m in left)) for e in left.values()]
     entity_of = {mention: entity for entity in dialogue.entities for mention in entity.mentions}

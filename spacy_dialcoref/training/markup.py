@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-import spacy
-from spacy.language import Language
-
+from ..annotations.tokenizer import tokenise
 from ..dialogue import (
     LAYERS,
     Bridge,
@@ -184,19 +180,3 @@ class _Builder:
                     raise InputError(cause, self.source, line)
                 yield Bridge(mention, latest[anchor], mark.relation)
             latest[entity] = mention
-
-
-@cache
-def _english() -> Language:
-    return spacy.blank("en")
-
-
-def tokenise(text: str, edges: list[int]) -> list[tuple[int, int]]:
-    """The offsets of spaCy's English tokens, also split at these ascending offsets."""
-    tokens: list[tuple[int, int]] = []
-    for token in _english().make_doc(text):
-        if not token.is_space:
-            start, end = token.idx, token.idx + len(token)
-            inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
-            tokens += pairwise([start, *inside, end])
-    return tokens

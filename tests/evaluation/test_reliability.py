@@ -6,8 +6,9 @@ import pytest
 import torch
 
 from spacy_dialcoref.evaluation.calibration import calibration_error, fit_calibration
-from spacy_dialcoref.evaluation.reliability import Judged, score_links, score_pronouns
+from spacy_dialcoref.evaluation.reliability import score_links
 from spacy_dialcoref.pipeline.confidence import calibrated
+from spacy_dialcoref.scoring.pronouns import Judged, score_pronouns
 from spacy_dialcoref.training.markup import parse_markup
 
 

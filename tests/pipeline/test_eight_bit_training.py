@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from spacy_dialcoref.encoder import eight_bit_training
+from spacy_dialcoref.encoder.int8 import frozen_layers
 from spacy_dialcoref.encoder.layer import encoders_of
 from spacy_dialcoref.encoder.network import Window
 from tests.pipeline import tiny
@@ -18,7 +18,7 @@ def gradient(encoder, precision):
 
 def test_the_gradient_is_nearly_the_same(tiny_encoder):
     encoder = encoders_of(tiny.build(tiny_encoder, ["mention_extractor"], adapter_rank=4))[0].module
-    if not eight_bit_training.is_worthwhile(encoder.eval(), encoder.device):
+    if not frozen_layers.is_worthwhile(encoder.eval(), encoder.device):
         pytest.skip("this processor is not x86, or has AMX")
     exact, rounded = gradient(encoder, "float32"), gradient(encoder, "auto")
     assert not torch.equal(exact, rounded)

@@ -84,10 +84,10 @@ def test_the_host_keeps_its_tokens_sentences_and_tensors(host):
 def test_settings_are_saved_and_can_be_changed_at_loading(tmp_path, monkeypatch, saved):
     unsure = spacy.load(saved, config={"components.bridging_resolver.least_confidence": 2.0})
     unsure.to_disk(tmp_path / "preset")
-    monkeypatch.setitem(en_dialcoref.FOLDERS, "fast", str(tmp_path / "preset"))
+    monkeypatch.setitem(en_dialcoref.FOLDERS, "small", str(tmp_path / "preset"))
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
-    nlp.add_pipe("dialcoref", config={"preset": "fast", "links": "all"})
+    nlp.add_pipe("dialcoref", config={"preset": "small", "links": "all"})
     expected = snapshot(nlp(TEXTS[0]))
     assert expected["bridges"]
     nlp.to_disk(tmp_path)

@@ -55,7 +55,7 @@ def test_batch_size_changes_no_link(nlp):
     assert alone and alone == together
 
 
-@pytest.mark.parametrize("preset", ["accurate", "fast", "large"])
+@pytest.mark.parametrize("preset", ["accurate", "small", "large"])
 def test_the_everyday_suite_is_97_percent_right_with_all_links(preset):
     nlp = spacy.load("en_dialcoref", config={"preset": preset, "links": "all"})
     docs = (dialogue_doc(nlp, [(turn.speaker, turn.text) for turn in key.turns]) for key in SUITE)

@@ -29,7 +29,6 @@ def resolve_offline(tmp_path):
 @pytest.mark.parametrize(
     ("preset", "encoder", "megabytes"),
     [
-        ("fast", "distilroberta-base", 12),
         ("large", "roberta-large", 20),
         ("small", "all-MiniLM-L6-v2", 25),
     ],
@@ -45,10 +44,10 @@ def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, mega
 
 
 def test_other_settings_go_with_the_preset():
-    config = {"preset": "fast", "components.mention_extractor.threshold": 1.1}
+    config = {"preset": "small", "components.mention_extractor.threshold": 1.1}
     doc = spacy.load("en_dialcoref", config=config)(TEXT)
     assert not doc.spans["mentions"]
-    assert config["preset"] == "fast"
+    assert config["preset"] == "small"
 
 
 def test_the_small_preset_needs_no_download(resolve_offline):
@@ -72,7 +71,7 @@ def test_with_no_network_the_default_names_the_small_preset(resolve_offline):
     assert run.returncode and "--model en_dialcoref:small" in run.stderr
 
 
-@pytest.mark.parametrize("preset", ["small", "fast"])
+@pytest.mark.parametrize("preset", ["small"])
 def test_a_preset_learns_from_a_corpus(run, tmp_path, preset):
     package, corpus = Path(en_dialcoref.__file__).parent, tmp_path / "corpus.txt"
     # The opposite of what any reader would say.
@@ -87,6 +86,6 @@ def test_a_preset_learns_from_a_corpus(run, tmp_path, preset):
     assert [[m.text for m in e.mentions] for e in entities] == [["The printer"], ["I"], ["it"]]
 
 
-def test_an_unknown_preset_is_refused():
-    with pytest.raises(DialcorefError, match="Unknown preset 'quick'"):
-        spacy.load("en_dialcoref", config={"preset": "quick"})
+def test_asking_for_another_preset_names_those_that_there_are():
+    with pytest.raises(DialcorefError, match=r"no preset 'fast'.*small.*accurate.*large"):
+        spacy.load("en_dialcoref", config={"preset": "fast"})

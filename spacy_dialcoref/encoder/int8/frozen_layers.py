@@ -1,6 +1,6 @@
 """Eight-bit products with the frozen weights, for training on an x86 processor without AMX.
 
-They are most of a step there. The adapters, and every sum, stay in float32.
+They are most of a step there. The adapters and attention stay in floats.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -32,7 +32,7 @@ class EightBitWeights:
         self.onward, self.back = _columns(weight * spread), _columns(weight.T)
 
     def __call__(self, inputs: Tensor) -> Tensor:
-        return _Linear.apply(inputs.flatten(0, -2), self).unflatten(0, inputs.shape[:-1])
+        return _Linear.apply(inputs.flatten(0, -2).float(), self).unflatten(0, inputs.shape[:-1])
 
 
 Rounded = dict[nn.Linear, EightBitWeights]

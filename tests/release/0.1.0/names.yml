@@ -26,7 +26,7 @@ python:
   rewriting:Edit: "turn start end original replacement entity score kind"
   training.markup:read_markup: "path"
   training.markup:parse_markup: "text source"
-  training.gum:read_gum: "lines source"
+  corpora.gum:read_gum: "lines source"
   bulk:resolve_dataset: "dataset * model precision workers use_gpu columns"
   limits:Limits: "* turn_characters"
   rendering:render_html: "dialogues"

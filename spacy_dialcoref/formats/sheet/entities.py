@@ -1,0 +1,117 @@
+"""From a sheet's answers to a Dialogue, in which only the answered pronouns are known."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from ...dialogue import (
+    PRONOUN_LAYER,
+    UNCHECKED,
+    Deixis,
+    Dialogue,
+    Entity,
+    Location,
+    Mention,
+    Sentence,
+    chain_deixis,
+    opening_order,
+)
+from ...english import Speakers
+from ...english.words import FIRST_SINGULAR, SECOND
+from .answers import GROUP, NO_PRONOUN, NOTHING, Labelled
+
+# From a text, and offsets that no token may cross, to the tokens' offsets.
+Tokenise = Callable[[str, Sequence[int]], Sequence[tuple[int, int]]]
+_AUDIENCES = {GROUP: "group", NOTHING: "nobody"}
+
+
+def labelled_dialogue(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
+    """An entity holds a pronoun, and whatever its answer names. Each "I" is its speaker."""
+    dialogue = _tokenised(labelled, tokenise)
+
+    def mention(place: Location) -> Mention:
+        tokens, first = dialogue.turns[place.turn].tokens or (), dialogue.turn_starts[place.turn]
+        return Mention(*(first + bisect_left(tokens, (edge,)) for edge in place[1:]))
+
+    sets, answered, members, deixis, empty = DisjointSet(), {}, {}, [], set()
+
+    def join(*parts: Hashable) -> None:
+        for part in parts:
+            sets.add(part)
+            # One wrong answer must not make two speakers one.
+            named = {one for key in (parts[0], part) for one in _speakers_in(sets, key, dialogue)}
+            if len(named) < 2:
+                sets.merge(parts[0], part)
+
+    for own, speaker in _first_persons(dialogue):
+        join(own, speaker)
+    for answer in (one for one in labelled.answers if one.verdict != NO_PRONOUN):
+        own, phrases = mention(answer.pronoun), list(map(mention, answer.phrases))
+        if dialogue.words[own.start].lower() in SECOND and answer.verdict in _AUDIENCES:
+            own = replace(own, attributes=(("you", _AUDIENCES[answer.verdict]),))
+        elif answer.verdict == NOTHING:
+            empty.add(own)
+        answered[own] = own
+        same = answer.same and mention(answer.same)
+        join(own, *filter(None, [*(phrases if len(phrases) == 1 else ()), answer.speaker, same]))
+        if len(phrases) > 1:
+            members[own] = phrases
+            for phrase in phrases:
+                join(phrase)
+        if answer.sentences:
+            deixis.append(Deixis(own, tuple(map(mention, answer.sentences))))
+
+    groups = []
+    for subset in sets.subsets():
+        own_mentions = sorted(
+            (one for one in subset if isinstance(one, Mention)), key=opening_order
+        )
+        who = next((one for one in subset if isinstance(one, str)), None)
+        groups += [(own_mentions, who)] * bool(own_mentions)
+    groups.sort(key=lambda group: opening_order(group[0][0]))
+    ids = {one: str(number) for number, (own, _) in enumerate(groups, 1) for one in own}
+    entities = (
+        Entity(
+            ids[group[0]],
+            tuple(answered.get(one) or replace(one, attributes=(UNCHECKED,)) for one in group),
+            tuple(dict.fromkeys(ids[part] for part in members.get(group[0], ()))),
+            participant=who,
+            referring=len(group) > 1 or group[0] not in empty,
+        )
+        for group, who in groups
+    )
+    return replace(
+        dialogue,
+        entities=tuple(entities),
+        deixis_chains=chain_deixis(deixis),
+        layers=frozenset({PRONOUN_LAYER}),
+    )
+
+
+def _speakers_in(sets: DisjointSet, key: Hashable, dialogue: Dialogue) -> list[str]:
+    return [who for who in dialogue.speakers if who in sets and sets.connected(who, key)]
+
+
+def _first_persons(dialogue: Dialogue) -> Iterator[tuple[Mention, str]]:
+    speakers = Speakers(dialogue)
+    for token, word in enumerate(speakers.lower):
+        if word in FIRST_SINGULAR and (who := speakers.identify(Mention(token, token + 1))):
+            yield Mention(token, token + 1), who
+
+
+def _tokenised(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
+    dialogue, sentences, answers = labelled
+    edges: list[set[int]] = [set() for _ in dialogue.turns]
+    starts: list[set[int]] = [set() for _ in dialogue.turns]
+    for place in (place for answer in answers for place in (answer.pronoun, *answer.phrases)):
+        edges[place.turn] |= {place.start, place.end}
+    for place in sentences:
+        starts[place.turn].add(place.start)
+    turns = []
+    for turn, own_edges, own_starts in zip(dialogue.turns, edges, starts, strict=True):
+        tokens = tuple(tokenise(turn.text, sorted(own_edges)))
+        found = (Sentence(index) for index, token in enumerate(tokens) if token[0] in own_starts)
+        turns.append(replace(turn, tokens=tokens, sentences=tuple(found)))
+    return Dialogue(dialogue.id, tuple(turns))
