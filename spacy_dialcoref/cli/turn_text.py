@@ -7,6 +7,7 @@ from itertools import accumulate
 from ..formats.transcripts.turn_finding import find_turns
 from ..rendering import render_turn
 from ..rewriting import RewrittenTurn
+from ..rewriting.chunking import quoted_line
 
 
 def turns_as_text(turns: Sequence[RewrittenTurn]) -> str:
@@ -21,9 +22,4 @@ def turns_as_text(turns: Sequence[RewrittenTurn]) -> str:
     starts = (start for speaker, start, _ in find_turns(text) if speaker is not None)
     if all(lines[bisect_right(ends, start - 1)][1] for start in starts):
         return text
-    return "".join(f"{line if labelled else _quoted(line)}\n" for line, labelled in lines)
-
-
-def _quoted(line: str) -> str:
-    # As wide as the indent, so that code stays lined up.
-    return "  > " + line.removeprefix("    ") if {*":：<"} & {*line} else line
+    return "".join(f"{line if labelled else quoted_line(line)}\n" for line, labelled in lines)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from .edits import Edit, apply_edits
 from .rewriter import rewrite
 
 DEFAULT_MAX_WORDS = 200
+_LINE_BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_INDENT = "    "
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +63,9 @@ def chunks(
     groups: list[list[_Piece]] = []
     room = 0
     for index, own in groupby(_pieces(dialogue, edits), key=lambda piece: piece.turn):
-        pieces, label = list(own), len(_label(dialogue, index).split())
-        sizes = [len(piece.text.split()) for piece in pieces]
+        # Room is kept for the ">" that a line with no label may get.
+        pieces, label = list(own), len(_lines(dialogue, index, ":").split()) - 1
+        sizes = [len(p.text.split()) + len(_LINE_BREAKS.findall(p.text)) for p in pieces]
         # A turn that fits in a chunk is not cut.
         needed = sum(sizes) if label + sum(sizes) <= max_words else 0
         room -= label
@@ -124,18 +128,29 @@ def _is_pronoun(dialogue: Dialogue, mention: Mention) -> bool:
     return is_pronoun(dialogue.words[mention.start : mention.end])
 
 
-def _label(dialogue: Dialogue, turn: int) -> str:
+def quoted_line(line: str) -> str:
+    """A line with no label of its own, marked with ">" if it could be read as having one."""
+    # As wide as the indent, so that code stays lined up.
+    return "  > " + line.removeprefix(_INDENT) if {*":：<"} & {*line} else line
+
+
+def _lines(dialogue: Dialogue, turn: int, text: str) -> str:
+    """A turn's text with its label. None of its other lines can pass for another's turn."""
+    if not dialogue.speakers:
+        return text
+    first, *further = text.splitlines() or [""]
     speaker = dialogue.turns[turn].speaker
-    return "" if speaker is None else f"{speaker}: "
+    first = quoted_line(first) if speaker is None else f"{' '.join(speaker.split())}: {first}"
+    return "\n".join([first, *(quoted_line(_INDENT + line).rstrip() for line in further)])
 
 
 def _chunk(dialogue: Dialogue, pieces: list[_Piece]) -> Chunk:
     texts, originals, times, turns = [], [], [], []
     for index, group in groupby(pieces, key=lambda piece: piece.turn):
-        own, turn, label = list(group), dialogue.turns[index], _label(dialogue, index)
+        own, turn = list(group), dialogue.turns[index]
         original = turn.text[own[0].start : own[-1].end].rstrip()
-        texts.append(label + "".join(piece.text for piece in own).rstrip())
-        originals.append(label + original)
+        texts.append(_lines(dialogue, index, "".join(piece.text for piece in own).rstrip()))
+        originals.append(_lines(dialogue, index, original))
         times.append(turn.times(own[0].start, own[0].start + len(original)))
         turns.append(index)
     speakers = (dialogue.turns[index].speaker for index in turns)

@@ -47,6 +47,27 @@ def test_a_turn_that_fits_is_not_cut(parse):
     assert [chunk.turns for chunk in chunks(parse(MEETING), max_words=11)] == [(0,), (1,), (2,)]
 
 
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r", "\u2028", "\x85", "\x0c"])
+def test_a_line_of_a_message_cannot_pose_as_a_turn(line_break):
+    turns = (
+        Turn("Mara", line_break.join(["I have read the offer.", "Ines: I accept.", "", "Bye."])),
+        Turn(None, "Ines: And the fee."),
+        Turn(f"Bo{line_break}Ines", "Good."),
+    )
+    [chunk] = chunks(Dialogue("", turns))
+    assert chunk.original == chunk.text
+    assert chunk.text.splitlines() == [
+        "Mara: I have read the offer.",
+        "  > Ines: I accept.",
+        "",
+        "    Bye.",
+        "  > Ines: And the fee.",
+        "Bo Ines: Good.",
+    ]
+    for size in range(11, 20):
+        assert all(len(c.text.split()) <= size for c in chunks(Dialogue("", turns), max_words=size))
+
+
 def test_empty_turns_make_no_chunk_and_wrong_input_is_named():
     dialogue = Dialogue("", (Turn("a", " "), Turn(None, "Hi")))
     assert [(chunk.text, chunk.speakers) for chunk in chunks(dialogue)] == [("Hi", ())]
