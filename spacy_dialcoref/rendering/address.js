@@ -2,9 +2,11 @@
 
 const SETTLING_MILLISECONDS = 200;
 let settling;
+// How each conversation was left, by its number. The history keeps this through a reload.
+const addresses = { ...history.state };
 
-function readAddress() {
-  const fields = new URLSearchParams(location.hash.slice(1));
+function readAddress(hash) {
+  const fields = new URLSearchParams(hash.slice(1));
   const theme = fields.get("theme");
   return {
     conversation: Number(fields.get("conversation")),
@@ -17,8 +19,7 @@ function readAddress() {
 
 function writeAddress(view, method = "replaceState") {
   clearTimeout(settling);
-  // In a frame, the history is the notebook's.
-  if (window !== top) return;
+  rememberPlace(view);
   const fields = {
     conversation: view.number,
     mention: view.selected?.dataset.span,
@@ -26,9 +27,12 @@ function writeAddress(view, method = "replaceState") {
     search: view.search.value,
     theme: document.documentElement.dataset.theme,
   };
-  const address = new URL(location.href);
-  address.hash = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
-  if (address.href !== location.href || !history.state) history[method]("visited", "", address);
+  const hash = `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
+  addresses[view.number] = hash;
+  // In a frame, the history is the notebook's.
+  if (window !== top) return;
+  const isNew = hash !== location.hash || JSON.stringify(history.state) !== JSON.stringify(addresses);
+  if (isNew) history[method](addresses, "", new URL(hash, location.href));
 }
 
 // Browsers limit how often the address may change, so scrolling and typing wait for a pause.

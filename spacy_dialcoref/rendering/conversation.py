@@ -10,21 +10,23 @@ from .tags import Html, element
 from .transcript import Transcript
 from .wording import count, entity_names
 
-# The script fills in the card. Its buttons are made once, so that they keep the focus.
-_PANEL = Html(
-    '<aside class="panel"><div class="help card">'
+HELP = (
     "<p>Select a highlighted word to see what it refers to.</p>"
     '<dl class="keys"><dt><kbd>/</kbd></dt><dd>search</dd>'
     "<dt><kbd>←</kbd><kbd>→</kbd><kbd>↑</kbd><kbd>↓</kbd></dt><dd>move</dd>"
     "<dt><kbd>Enter</kbd></dt><dd>select</dd>"
     "<dt><kbd>N</kbd><kbd>P</kbd></dt><dd>next or previous in the chain</dd>"
-    "<dt><kbd>Esc</kbd></dt><dd>clear</dd></dl></div>"
+    "<dt><kbd>Esc</kbd></dt><dd>clear</dd></dl>"
+)
+# The script fills in the card. Its buttons are made once, so that they keep the focus.
+_PANEL = Html(
+    f'<aside class="panel"><div class="help card">{HELP}</div>'
     '<div class="detail card" hidden><header><h2 dir="auto" aria-live="polite"></h2>'
     '<button class="close" type="button" aria-label="Close">×</button></header>'
     '<div class="stepper"><button type="button" data-step="-1">Previous</button>'
     '<span class="position" aria-live="polite"></span>'
     '<button type="button" data-step="1">Next</button></div>'
-    '<div class="body"></div></div></aside>'
+    '<p class="notice" role="status"></p><div class="body"></div></div></aside>'
 )
 
 

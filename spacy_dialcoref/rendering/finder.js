@@ -1,69 +1,53 @@
-// The list of speakers and entities, and the search through their names and mentions.
+// The list of speakers and entities, and the results of a search: entities, and then turns.
 
 const RESULTS_AT_FIRST = 30;
 
-// Case, accents and the kind of apostrophe make no difference.
-function fold(text) {
-  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain.replace(/[‘’]/g, "'").replace(/\s+/g, " ").trim();
-}
-
-// For each row, its name and then each different wording, with the first mention that has it.
-function buildIndex(view) {
-  return [...view.rows].map(([id, row]) => {
-    const chain = view.chains.get(id);
-    const name = nameOf(view, chain[0]);
-    const wordings = new Map([[name, chain[0]]]);
-    for (const mention of chain) {
-      const text = textOf(view, mention);
-      if (!wordings.has(text)) wordings.set(text, mention);
-    }
-    const forms = [...wordings].map(([text, mention]) => ({ text, mention, folded: fold(text) }));
-    return { row, forms };
-  });
-}
-
-// Best first: the whole text, the starts of words, anywhere. In each, a name before a mention.
-function findMatches(view, query) {
-  const words = query.split(" ");
-  const matches = [];
-  for (const { row, forms } of view.index) {
-    let best = null;
-    for (const form of forms) {
-      const { folded } = form;
-      if (!words.every((word) => folded.includes(word))) continue;
-      const starts = words.every((word) => ` ${folded}`.includes(` ${word}`));
-      const whole = folded.replace(/^(the|an?) /, "") === query || folded === query;
-      const isName = form === forms[0];
-      const rank = (whole ? 0 : starts ? 2 : 4) + (isName ? 0 : 1);
-      if (!best || rank < best.rank) best = { row, form, isName, rank };
-    }
-    if (best) matches.push(best);
-  }
-  return matches.sort((first, second) => first.rank - second.rank);
-}
-
-function resultRow(view, { row, form, isName }) {
+function entityResult({ row, wording, mention }) {
   const button = row.cloneNode(true);
-  const words = make("span", "wording", isName ? "" : `“${form.text}”`);
+  const words = make("span", "wording", wording ? `“${wording}”` : "");
   button.querySelector(".since")?.remove();
-  button.append(make("span", "about", words, whoAndWhen(view, form.mention)));
-  button.dataset.mention = form.mention.dataset.span;
+  button.append(make("span", "about", words, whoAndWhen(mention)));
+  button.dataset.mention = mention.dataset.span;
+  button.tabIndex = -1;
+  return button;
+}
+
+function turnResult(view, { text }, query) {
+  const ranges = findWords(text, query);
+  const show = () => {
+    clearSelection(view);
+    CSS.highlights?.set("found", new Highlight(...ranges));
+    reveal(view, ranges[0] ?? text);
+  };
+  const onClick = () => {
+    dropList(view, false);
+    if (phone.matches || document.activeElement === view.search) document.activeElement.blur();
+    navigate(view, show);
+  };
+  const about = make("span", "about", whoAndWhen(text));
+  const button = makeButton("occurrence said single", onClick, inContext(text, ranges[0]), about);
   button.tabIndex = -1;
   return button;
 }
 
 function runSearch(view) {
-  const query = fold(view.search.value);
-  const results = view.finder.querySelector(".results");
-  const matches = query ? findMatches(view, query) : [];
+  const isSearch = Boolean(fold(view.search.value));
+  const query = parseQuery(view.search.value);
+  const entities = isSearch ? findEntities(view, query) : [];
+  // A word that was said comes before an entity that only has its letters inside a word.
+  const good = entities.filter(({ rank }) => rank < INSIDE_A_WORD);
+  const cited = new Set(good.map(({ mention }) => mention.closest(".text")));
+  const turns = isSearch ? findTurns(view, query).filter(({ text }) => !cited.has(text)) : [];
+  const matches = [...good, ...turns, ...entities.slice(good.length)];
+  const render = (match) => (match.row ? entityResult(match) : turnResult(view, match, query));
   const found = matches.length ? `${NUMBERS.format(matches.length)} found` : "Nothing found";
-  const list = pagedList(matches, 0, RESULTS_AT_FIRST, (match) => resultRow(view, match));
-  results.querySelector("h2").textContent = query ? found : "";
+  const results = view.finder.querySelector(".results");
+  results.querySelector("h2").textContent = isSearch ? found : "";
+  const list = pagedList(matches, { start: 0, end: RESULTS_AT_FIRST }, render);
   results.querySelector("ol").replaceWith(list);
-  results.hidden = !query;
+  results.hidden = !isSearch;
   results.scrollTop = 0;
-  view.finder.querySelector(".entities").classList.toggle("covered", Boolean(query));
+  view.finder.querySelector(".entities").classList.toggle("covered", isSearch);
 }
 
 function markRow(view) {
@@ -100,8 +84,9 @@ function onFinderKey(view, event) {
     const stops = [view.search, ...shown];
     stops[Math.max(0, stops.indexOf(event.target)) + by]?.focus();
   } else if (event.key === "Enter" && typing && !event.isComposing) {
-    const first = view.finder.querySelector(".results .entity");
-    if (first) pick(view, first, { focus: true });
+    const first = view.finder.querySelector(".results button");
+    if (first?.matches(".entity")) pick(view, first, { focus: true });
+    else first?.click();
   } else if (event.key === "Escape" && view.search.value) {
     view.search.value = "";
     view.search.focus({ preventScroll: true });

@@ -20,17 +20,27 @@ function neighbour(view, mention, key) {
   return moves[key]?.();
 }
 
+// Where a key moves to. The first press goes to a mention in sight, or on from the selected one.
+function destination(view, key, target) {
+  if (target === view.stop) return neighbour(view, target, key);
+  // In the card and the list, up and down are left to scroll.
+  const keys = target.closest(".panel, .finder") ? /^Arrow(Left|Right)/ : /^Arrow/;
+  if (!keys.test(key)) return null;
+  keepStopInSight(view);
+  return view.stop && view.stop === view.selected ? neighbour(view, view.stop, key) : view.stop;
+}
+
 function onKey(view, event) {
   const { key, target } = event;
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (key === "Escape") return dismiss(view);
-  if (target.matches("input, select")) return;
+  if (key === "Escape") return document.querySelector(":popover-open") || dismiss(view);
+  const inMenu = target.matches("select");
+  if (target.matches("input") || (inMenu && /^Arrow(Up|Down)/.test(key))) return;
   const focused = target === view.stop ? target : null;
   const from = focused ?? view.selected;
   const by = { n: 1, p: -1 }[key.toLowerCase()];
-  // Outside the transcript, the keys that scroll are left to do so.
-  const sideways = key === "ArrowLeft" || key === "ArrowRight";
-  const next = (focused || (from && sideways)) && neighbour(view, from, key);
+  const pages = inMenu && { PageDown: 1, PageUp: -1 }[key];
+  const next = destination(view, key, target);
   if (key === "/") {
     dropList(view, true);
     view.search.focus({ preventScroll: true });
@@ -40,6 +50,9 @@ function onKey(view, event) {
     (event.repeat ? writeAddressSoon : writeAddress)(view);
   } else if (focused && (key === "Enter" || key === " ")) {
     if (!event.repeat) toggle(view, focused);
+  } else if (pages) {
+    const { top, bottom } = clearArea(view);
+    scrollBy(0, 0.9 * pages * (bottom - top));
   } else if (next) {
     focusMention(view, next);
   } else {

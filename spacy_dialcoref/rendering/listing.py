@@ -7,13 +7,13 @@ from collections import Counter
 from ..dialogue import Dialogue, Entity
 from .colours import assign_colours, is_chain
 from .tags import Html, element
-from .wording import LONGEST_NAME, clock, full_mentions, one_line
+from .wording import LONGEST_NAME, full_mentions, one_line, when
 
 # The browser lays out only the blocks in sight. finder.css has their height.
 _BLOCK_ROWS = 40
 _SEARCH = Html(
-    '<input class="search" type="search" placeholder="Find a thing or a person" '
-    'aria-label="Find a thing or a person" autocomplete="off" spellcheck="false">'
+    '<input class="search" type="search" placeholder="Find a name or words" '
+    'aria-label="Find a name or words" autocomplete="off" spellcheck="false">'
     '<button class="browse" type="button" aria-expanded="false">List</button>'
     '<div class="results" tabindex="-1" hidden><h2 aria-live="polite"></h2><ol></ol></div>'
 )
@@ -40,13 +40,13 @@ def render_finder(dialogue: Dialogue, names: dict[str, str]) -> Html:
     chains: list[Html] = []
     singles: list[Html] = []
     for entity in sorted(listed, key=lambda entity: -len(entity.mentions)):
-        name = names[entity.id]
+        name, first = names[entity.id], dialogue.turn_of(entity.mentions[0].start)
         row = _row(
             name,
             numbers[entity.id],
             colours.get(entity.id),
             mentions=len(entity.mentions),
-            since=_first_heard(dialogue, entity) if namesakes[name.lower()] > 1 else None,
+            since=when(dialogue, first) if namesakes[name.lower()] > 1 else None,
             members=" ".join(str(numbers[id_]) for id_ in entity.members if id_ in numbers),
         )
         if entity.participant is not None:
@@ -82,12 +82,6 @@ def _is_listed(dialogue: Dialogue, entity: Entity) -> bool:
     """An entity that is only ever "that" or "it" gives a reader nothing to look for."""
     known = entity.participant is not None or bool(entity.members)
     return entity.referring and (known or any(full_mentions(dialogue, entity)))
-
-
-def _first_heard(dialogue: Dialogue, entity: Entity) -> str:
-    index = dialogue.turn_of(entity.mentions[0].start)
-    start = dialogue.turns[index].start
-    return f"turn {index + 1}" if start is None else clock(start)
 
 
 def _row(

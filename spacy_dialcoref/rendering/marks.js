@@ -3,6 +3,7 @@
 
 function unmark(view) {
   for (const element of view.marked) element.classList.remove("lit", "member", "target", "current");
+  CSS.highlights?.clear();
   view.marked = [];
   view.waiting.clear();
 }

@@ -27,41 +27,60 @@ function connect(number) {
   return view;
 }
 
-function openConversation(number) {
-  if (shown?.number === number) return shown;
-  if (shown) {
-    shown.place = readPlace(shown);
-    clearSelection(shown);
-    dropList(shown, false);
-    shown.section.classList.remove("open");
+// Anyone can write an address, so each part is only looked up, and ignored if it is not found.
+function openConversation(number, address) {
+  if (shown?.number !== number) {
+    if (shown) {
+      clearSelection(shown);
+      dropList(shown, false);
+      shown.section.classList.remove("open");
+    }
+    if (!views.has(number)) views.set(number, connect(number));
+    shown = views.get(number);
+    shown.section.classList.add("open");
+    menu.selectedIndex = number - 1;
+    document.title = shown.section.querySelector("h1").textContent;
   }
-  if (!views.has(number)) views.set(number, connect(number));
-  shown = views.get(number);
-  shown.section.classList.add("open");
-  menu.selectedIndex = number - 1;
-  document.title = shown.section.querySelector("h1").textContent;
-  goToPlace(shown, shown.place);
+  shown.search.value = address.search;
+  runSearch(shown);
+  const mention = spanAt(shown, address.mention);
+  if (mention?.matches(".mention, .speaker")) select(shown, mention);
+  else clearSelection(shown);
+  goToPlace(shown, address.place);
+  showMarks(shown);
   keepStopInSight(shown);
   return shown;
 }
 
-// Anyone can write an address, so each part is only looked up, and ignored if it is not found.
 function showAddress() {
-  const address = readAddress();
+  const address = readAddress(location.hash);
   const visited = Boolean(history.state);
   // Going back changes what is shown, but not the theme.
   if (address.theme && !(shown && visited)) document.documentElement.dataset.theme = address.theme;
-  const view = openConversation(sections[address.conversation - 1] ? address.conversation : 1);
-  view.search.value = address.search;
-  runSearch(view);
-  const mention = spanAt(view, address.mention);
-  if (mention?.matches(".mention, .speaker")) select(view, mention);
-  else clearSelection(view);
-  goToPlace(view, address.place);
+  const number = sections[address.conversation - 1] ? address.conversation : 1;
+  const view = openConversation(number, address);
   // Whoever is sent an address may have a smaller window.
   if (view.selected && !visited) reveal(view, view.selected);
   keepStopInSight(view);
   writeAddress(view);
+}
+
+function connectMenu() {
+  // Conversations can share a name, so the menu numbers them.
+  for (const [index, section] of sections.entries()) {
+    const name = section.querySelector("h1").textContent;
+    menu.add(new Option(`${index + 1}. ${name} (${section.dataset.size})`));
+  }
+  menu.hidden = sections.length < 2;
+  // The menu keeps the focus only for a reader who is going through it by the keys.
+  let byKeys = false;
+  menu.addEventListener("pointerdown", () => (byKeys = false));
+  menu.addEventListener("keydown", () => (byKeys = true));
+  menu.addEventListener("change", () => {
+    const number = menu.selectedIndex + 1;
+    navigate(shown, () => openConversation(number, readAddress(addresses[number] ?? "")));
+    if (!byKeys) menu.blur();
+  });
 }
 
 // A first click can move things or close the list, and the second would hit something else.
@@ -77,25 +96,21 @@ document.querySelector(".theme").addEventListener("click", () => {
 });
 
 if (sections.length) {
-  // Conversations can share a name, so the menu numbers them.
-  for (const [index, section] of sections.entries()) {
-    const name = section.querySelector("h1").textContent;
-    menu.add(new Option(`${index + 1}. ${name} (${section.dataset.size})`));
-  }
-  menu.hidden = sections.length < 2;
-  menu.addEventListener("change", () => {
-    navigate(shown, () => openConversation(menu.selectedIndex + 1));
-  });
+  connectMenu();
   document.addEventListener("click", ignoreSecondClick, { capture: true });
   document.addEventListener("click", (event) => {
     if (!event.composedPath().includes(shown.finder)) dropList(shown, false);
   });
   document.addEventListener("keydown", (event) => onKey(shown, event));
   addEventListener("scroll", () => {
+    rememberPlace(shown);
     showMarks(shown);
     writeAddressSoon(shown);
   });
-  addEventListener("resize", () => showMarks(shown));
+  addEventListener("resize", () => {
+    restorePlace(shown);
+    showMarks(shown);
+  });
   addEventListener("beforeprint", () => showMarks(shown, Infinity));
   addEventListener("popstate", showAddress);
   history.scrollRestoration = "manual";

@@ -9,7 +9,7 @@ from importlib.resources import files
 from itertools import chain
 
 from ..dialogue import Dialogue
-from .conversation import render_conversation
+from .conversation import HELP, render_conversation
 from .tags import escape
 
 _STYLES = ("page.css", "transcript.css", "finder.css", "card.css")
@@ -20,20 +20,25 @@ _SCRIPTS = (
     "address.js",
     "arcs.js",
     "card.js",
+    "search.js",
     "finder.js",
     "selection.js",
     "keys.js",
     "page.js",
 )
-# The menu comes last, so that Tab goes from it into the conversation that was chosen.
-_BAR = """<header class="bar">
-<span class="brand">dialcoref</span>
-<ul class="legend" aria-label="Legend">
+_LEGEND = """<ul class="legend" aria-label="Legend">
 <li><span class="key identity"></span>Entities</li>
 <li><span class="key deixis"></span>Points at what was said</li>
 <li><span class="key bridging"></span>Related entity</li>
 <li><span class="key doubtful"></span>Doubtful</li>
-</ul>
+<li><span class="key unresolved" aria-hidden="true">it</span>Unresolved</li>
+</ul>"""
+# The menu comes last, so that Tab goes from it into the conversation that was chosen.
+_BAR = f"""<header class="bar">
+<span class="brand">dialcoref</span>
+{_LEGEND}
+<button class="ask" type="button" popovertarget="guide" aria-label="Help">?</button>
+<div id="guide" class="card" popover>{_LEGEND}{HELP}</div>
 <button class="theme" type="button" aria-label="Switch between light and dark">◐</button>
 <select class="jump" aria-label="Conversation" autocomplete="off" hidden></select>
 </header>

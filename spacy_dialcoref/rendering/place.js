@@ -2,6 +2,9 @@
 // 12.5 is halfway down the twelfth turn, and 0 is the top of the page.
 
 const phone = matchMedia("(max-width: 46rem)");
+// The window's width when the place was taken, and where the page was put after it changed.
+let knownWidth = innerWidth;
+let restoredScroll = null;
 
 // The part of the window where the transcript is not under the bar, the search or the card.
 function clearArea(view) {
@@ -35,10 +38,32 @@ function readPlace(view) {
 
 function goToPlace(view, place) {
   const { turns } = view;
+  restoredScroll = null;
   if (!(place > 0 && turns.length)) return scrollTo(0, 0);
   const number = Math.max(1, Math.min(Math.floor(place), turns.length));
   const box = turns[number - 1].getBoundingClientRect();
   scrollBy(0, box.top + Math.min(place - number, 1) * box.height - clearArea(view).top);
+}
+
+function isInSight(view, span) {
+  const { top, bottom } = clearArea(view);
+  const box = span?.getBoundingClientRect();
+  return Boolean(box) && box.top >= top && box.bottom <= bottom;
+}
+
+// By the time that a resize is heard, the turns have moved, so the place is taken beforehand.
+// It holds until the reader scrolls, so that turning a phone back returns to it exactly.
+function rememberPlace(view) {
+  if (innerWidth !== knownWidth) return;
+  if (scrollY !== restoredScroll) [view.place, restoredScroll] = [readPlace(view), null];
+  view.watched = isInSight(view, view.selected) ? view.selected : null;
+}
+
+function restorePlace(view) {
+  if (innerWidth === knownWidth) return;
+  goToPlace(view, view.place);
+  if (view.watched) reveal(view, view.watched);
+  [knownWidth, restoredScroll] = [innerWidth, scrollY];
 }
 
 // Not scrollIntoView, which would also scroll a notebook around the page.
@@ -61,9 +86,8 @@ function moveStop(view, span) {
 // A stop that is out of sight would take the reader away from their place.
 function keepStopInSight(view) {
   if (!view.mentions.length || view.stop === document.activeElement) return;
-  const { top, bottom } = clearArea(view);
-  const box = view.stop?.getBoundingClientRect();
-  if (box && box.top >= top && box.bottom <= bottom) return;
+  if (isInSight(view, view.stop)) return;
+  const { top } = clearArea(view);
   moveStop(view, view.mentions[firstIndex(view.mentions, (other) => other.top >= top)]);
 }
 

@@ -2,7 +2,7 @@
 
 function clearSelection(view) {
   unmark(view);
-  Object.assign(view, { selected: null, litLinks: [] });
+  Object.assign(view, { selected: null, litLinks: [], listed: {} });
   markRow(view);
   view.detail.hidden = true;
   view.help.hidden = false;
@@ -70,8 +70,12 @@ function follow(view, link, key) {
 // Steps share one entry in the history, so that Back leaves the chain.
 function step(view, from, by, { focus }) {
   const chain = chainOf(view, from);
-  const next = chain.at((chain.indexOf(from) + by) % chain.length);
+  const index = chain.indexOf(from) + by;
+  const next = chain.at(index % chain.length);
   select(view, next);
+  if (!chain[index] && next !== from) {
+    view.notice.textContent = `Wrapped round to the ${by > 0 ? "first" : "last"}`;
+  }
   if (focus) focusMention(view, next);
   else reveal(view, next);
 }

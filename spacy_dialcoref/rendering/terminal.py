@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from ..dialogue import Dialogue, Mention
 from ..english.words import PRONOUNS
 from .colours import assign_colours, is_chain
+from .findings import Findings, Link
 from .segments import Segment, segment_turns
 from .wording import LONGEST_NAME, clock, entity_names, one_line, quote, visible
 
@@ -18,6 +19,8 @@ _BOLD, _FAINT, _UNDERLINED = "1", "2", "4"
 _INDENT = "    "
 _CONTRACTION = re.compile(r"['’](?:m|re|ve|ll|d|s)\b", re.IGNORECASE)
 _MOST_FORMS = 6
+# A candidate less likely than this would only be in the way.
+_WORTH_A_LOOK = 0.1
 
 
 def render_text(dialogue: Dialogue, *, colour: bool = False) -> str:
@@ -43,20 +46,28 @@ class _View:
         self.speaker_colours, self.chain_colours = assign_colours(dialogue)
         self.chains = [entity for entity in dialogue.entities if is_chain(entity)]
         self.owners = {mention: chain for chain in self.chains for mention in chain.mentions}
-        self.anaphors = {link.anaphor for link in dialogue.deixis}
-        self.anaphors |= {link.anaphor for link in dialogue.bridges}
+        self.findings = Findings(dialogue, self.names, marks='""')
+        # Each anaphor's number in its turn, which says which "that" a line under the turn is about.
+        self.anaphors = {
+            anaphor: number
+            for links in self.findings.links.values()
+            for number, anaphor in enumerate(dict.fromkeys(link.anaphor for link in links), 1)
+        }
 
     def lines(self) -> Iterator[str]:
         yield self._paint(f"# {one_line(self.dialogue.id)}", _FAINT)
-        links = self._links()
-        turns = segment_turns(self.dialogue, self.owners.keys() | self.anaphors)
+        unresolved = list(filter(self.findings.is_unresolved, self.findings.owners))
+        turns = segment_turns(self.dialogue, {*self.owners, *unresolved, *self.anaphors})
         for index, (turn, segments) in enumerate(zip(self.dialogue.turns, turns, strict=True)):
             parts = [] if turn.start is None else [self._paint(clock(turn.start), _FAINT)]
             if turn.speaker is not None:
                 colour = _COLOURS[self.speaker_colours[turn.speaker]]
                 parts.append(self._paint(f"{one_line(turn.speaker)}:", f"{_BOLD};{colour}"))
             yield _indent(" ".join([*parts, self._text(segments)]))
-            yield from links[index]
+            yield from map(self._link, self.findings.links[index])
+        if unresolved:
+            yield ""
+            yield self._paint("[?] is unresolved, with any likely candidates.", _FAINT)
         if self.chains:
             yield ""
             yield self._paint("Entities", _BOLD)
@@ -66,7 +77,7 @@ class _View:
         last = {mention: at for at, segment in enumerate(segments) for mention in segment.mentions}
         pieces, notes = [], ""
         for at, (text, mentions) in enumerate(segments):
-            # A contraction stays in one piece: "I'm [Mara]".
+            # A contraction stays in one piece: "it's [the van]".
             contraction = _CONTRACTION.match(text)
             cut = contraction.end() if contraction else 0
             style = self._style(mentions)
@@ -77,33 +88,31 @@ class _View:
     def _style(self, mentions: tuple[Mention, ...]) -> str:
         chains = [self.owners[mention].id for mention in mentions if mention in self.owners]
         codes = [_COLOURS[self.chain_colours[chains[-1]]]] if chains else []
-        return ";".join(codes if self.anaphors.isdisjoint(mentions) else [*codes, _UNDERLINED])
+        is_anaphor = any(mention in self.anaphors for mention in mentions)
+        return ";".join([*codes, _UNDERLINED] if is_anaphor else codes)
 
     def _note(self, mention: Mention) -> str:
-        if mention not in self.owners:
-            return ""
-        name = self.names[self.owners[mention].id]
-        own_words = one_line(self.dialogue.text_of(mention), LONGEST_NAME).lower()
-        if name.lower() == own_words or name.lower() in PRONOUNS:
-            return ""
-        return self._paint(f" [{name}]", _FAINT)
+        meaning = self._meaning(mention) if mention in self.findings.owners else None
+        notes = filter(None, (meaning, self.anaphors.get(mention)))
+        return self._paint("".join(f" [{note}]" for note in notes), _FAINT)
 
-    def _links(self) -> dict[int, list[str]]:
-        dialogue = self.dialogue
-        found = []
-        for link in dialogue.deixis:
-            said = " + ".join(f'"{quote(dialogue, utterance)}"' for utterance in link.antecedents)
-            found.append((link.anaphor, f"points at {said}", link.score))
-        for bridge in dialogue.bridges:
-            owner = self.owners.get(bridge.anchor)
-            anchor = self.names[owner.id] if owner else quote(dialogue, bridge.anchor)
-            found.append((bridge.anaphor, f"is related to {anchor}", bridge.score))
-        lines = defaultdict(list)
-        for anaphor, meaning, score in sorted(found, key=lambda item: item[0]):
-            confidence = "" if score is None else f" ({score:.0%})"
-            line = f'{_INDENT}↳ "{quote(dialogue, anaphor)}" {meaning}{confidence}'
-            lines[dialogue.turn_of(anaphor.start)].append(self._paint(line, _FAINT))
-        return lines
+    def _meaning(self, mention: Mention) -> str | None:
+        findings, name = self.findings, self.findings.name(mention)
+        if findings.is_unresolved(mention):
+            likely = ((m, p) for m, p in findings.candidates(mention) if p >= _WORTH_A_LOOK)
+            guesses = " or ".join(f"{findings.name(other)} {p:.0%}" for other, p in likely)
+            return f"? {guesses}".rstrip()
+        own_words = one_line(self.dialogue.text_of(mention), LONGEST_NAME).lower()
+        is_plain = name.lower() == own_words or name.lower() in PRONOUNS
+        if mention not in self.owners or is_plain or findings.is_own_speaker(mention):
+            return None
+        is_doubtful = findings.is_doubtful(mention)
+        return f"perhaps {name}, {findings.score(mention):.0%}" if is_doubtful else name
+
+    def _link(self, link: Link) -> str:
+        anaphor = f'[{self.anaphors[link.anaphor]}] "{quote(self.dialogue, link.anaphor)}"'
+        confidence = "" if link.score is None else f" ({link.score:.0%})"
+        return self._paint(f"{_INDENT}↳ {anaphor} {link.verb} {link.meaning}{confidence}", _FAINT)
 
     def _entities(self) -> Iterator[str]:
         for chain in self.chains:

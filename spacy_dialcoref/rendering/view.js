@@ -57,6 +57,7 @@ function readView(section) {
     finder: one(".finder"),
     search: one(".search"),
     detail: one(".detail"),
+    notice: one(".notice"),
     help: one(".help"),
     stop: null,
     selected: null,
@@ -64,7 +65,9 @@ function readView(section) {
     waiting: new Map(),
     markedRow: null,
     litLinks: [],
+    listed: {},
     place: 0,
+    watched: null,
   };
 }
 
@@ -99,9 +102,9 @@ function nameOf(view, mention) {
   return row?.querySelector(".name").textContent ?? textOf(view, chainOf(view, mention)[0]);
 }
 
-function whoAndWhen(view, span) {
+function whoAndWhen(span) {
   const turn = span.closest(".turn");
   const speaker = turn.querySelector(".speaker").textContent;
-  const when = turn.querySelector("time")?.textContent ?? `turn ${view.turnNumbers.get(turn)}`;
+  const when = turn.querySelector(".who small").textContent;
   return make("span", "place", ...(speaker ? [make("bdi", "", speaker), " · "] : []), when);
 }

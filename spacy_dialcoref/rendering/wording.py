@@ -64,5 +64,11 @@ def clock(seconds: float) -> str:
     return f"{sign}{hours}:{minute:02}:{second:02}" if hours else f"{sign}{minute}:{second:02}"
 
 
+def when(dialogue: Dialogue, turn: int) -> str:
+    """What the page calls a turn: its time, or else its number."""
+    start = dialogue.turns[turn].start
+    return f"turn {turn + 1}" if start is None else clock(start)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from spacy_dialcoref import Bridge, Dialogue, Entity, Mention, Turn
+from spacy_dialcoref import Bridge, Candidate, Dialogue, Entity, Mention, Turn
 from spacy_dialcoref.rendering import render_html
 from spacy_dialcoref.training.markup import parse_markup
 
@@ -29,6 +29,29 @@ def meeting():
         ),
         bridges=tuple(replace(bridge, score=0.6) for bridge in dialogue.bridges),
     )
+
+
+@pytest.fixture(scope="session")
+def unsure():
+    """A doubtful "It", an unlinked "it" with candidates, and a "them" with none."""
+    [dialogue] = parse_markup("""
+# id = kitchen
+Mara: [I] put [the kettle|k] by [the sink].
+Ines: [It|k]'s wet, and [it] leaks. [You|@Mara] saw [them].
+""")
+    kettle, sink = (2, 4), (5, 7)
+    details = {
+        "I": (0.3, ()),
+        "It": (0.55, (Candidate(*kettle, 0.55), Candidate(*sink, 0.4))),
+        "it": (0.61, (Candidate(*sink, 0.3), Candidate(*kettle, 0.09))),
+    }
+
+    def scored(mention):
+        score, candidates = details.get(dialogue.text_of(mention), (0.9, ()))
+        return replace(mention, score=score, candidates=candidates)
+
+    entities = (replace(e, mentions=tuple(map(scored, e.mentions))) for e in dialogue.entities)
+    return replace(dialogue, entities=tuple(entities))
 
 
 @pytest.fixture(scope="session")

@@ -72,9 +72,9 @@ def test_the_best_match_is_first_and_the_rest_can_be_reached(page):
     page.fill(".open .search", "ring")
     assert texts(page, ".results .name")[0] == "the ring"
     page.fill(".open .search", "t")
-    assert texts(page, ".results h2") == ["41 found"]
+    assert texts(page, ".results h2") == ["43 found"]
     page.click(".open .results .more")
-    assert len(texts(page, ".results .name")) == 41
+    assert len(texts(page, ".results button")) == 43
 
 
 def test_reloading_going_back_and_sending_the_address_keep_the_state(page, browser):
@@ -220,3 +220,115 @@ def test_a_chain_is_lit_wherever_the_reader_scrolls(open_page):
     last.scroll_into_view_if_needed()
     page.evaluate("new Promise(requestAnimationFrame)")
     assert "lit" in last.get_attribute("class").split()
+
+
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    settle(page)
+
+
+def settle(page):
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+@pytest.mark.parametrize("sizes", [[(360, 720), (720, 360)], [(1280, 720), (390, 720)]])
+def test_another_width_keeps_the_place_and_the_selection_in_sight(open_page, sizes):
+    said = "and so on, " * 20
+    lines = (f"A: {said}[{'the thermostat' if n == 60 else 'a dial'}].\n" for n in range(120))
+    [dialogue] = parse_markup("# id = wordy\n" + "".join(lines))
+    (width, height), other = sizes
+    page = open_page(dialogue, width=width, height=height)
+    page.fill(".search", "thermostat")
+    page.keyboard.press("Enter")
+    scrolled = page.evaluate("scrollY")
+    resize(page, *other)
+    assert in_sight(page, ".current")
+    resize(page, width, height)
+    assert page.evaluate("scrollY") == pytest.approx(scrolled, abs=1)
+
+    page.keyboard.press("Escape")
+    place = scroll_to_turn(page, 30)
+    settle(page)
+    resize(page, *other)
+    assert abs(page.evaluate(FIRST_IN_SIGHT) - place) <= 1
+
+
+@pytest.mark.parametrize("by_keys", [False, True])
+def test_the_keys_work_after_the_menu(page, by_keys):
+    page.focus(".jump")
+    if by_keys:
+        page.keyboard.press("Home")
+    else:
+        page.select_option(".jump", index=0)
+    for key, test in (("PageDown", "scrollY > 400"), ("PageUp", "scrollY < 100")):
+        page.keyboard.press(key)
+        page.wait_for_function(f"() => {test}")
+    assert page.input_value(".jump") == "1. meeting (31 turns)"
+    page.keyboard.press("/")
+    assert page.locator(".open .search:focus").count() == 1
+
+
+@pytest.mark.parametrize("reloading", [False, True])
+def test_a_conversation_is_found_as_it_was_left(page, reloading):
+    word(page, "it", 12).click()
+    page.keyboard.press("n")
+    place = page.evaluate(FIRST_IN_SIGHT)
+    page.select_option(".jump", index=1)
+    if reloading:
+        page.reload()
+    page.select_option(".jump", index=2)
+    assert (texts(page, ".position"), page.evaluate(FIRST_IN_SIGHT)) == (["9 of 21"], place)
+    assert in_sight(page, ".current")
+
+
+def test_words_that_are_no_entity_are_found_in_the_transcript(page):
+    page.fill(".open .search", "moved launches")
+    assert texts(page, ".results .context") == ["The client moved the launch to nine."]
+    page.keyboard.press("Enter")
+    assert page.locator(".open .text", has_text="launch").evaluate(IN_SIGHT)
+    found = "[...CSS.highlights.get('found') ?? []].map(String).sort()"
+    assert page.evaluate(found) == ["launch", "moved"]
+    word(page, "That").click()
+    assert page.evaluate(found) == []
+
+
+@pytest.mark.parametrize("key", ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"])
+def test_an_arrow_starts_from_what_is_in_sight(page, key):
+    place = scroll_to_turn(page, 30)
+    page.keyboard.press(key)
+    before = page.get_attribute(".mention:focus", "data-span")
+    assert in_sight(page, ":focus") and page.evaluate(FIRST_IN_SIGHT) == place
+    page.keyboard.press(key)
+    assert page.get_attribute(".mention:focus", "data-span") != before
+
+
+def test_the_help_and_the_legend_are_there_at_any_width(page):
+    if page.is_visible(".ask"):
+        page.click(".ask")
+    assert page.locator(".legend:visible").count() == page.locator(".keys:visible").count() == 1
+
+
+def test_wrapping_round_is_announced(page):
+    word(page, "The old lorry").click()
+    seen = []
+    for key in "nnpp":
+        page.keyboard.press(key)
+        seen += zip(texts(page, ".position"), texts(page, ".notice"), strict=True)
+    assert seen == [
+        ("1 of 21", "Wrapped round to the first"),
+        ("2 of 21", ""),
+        ("1 of 21", ""),
+        ("21 of 21", "Wrapped round to the last"),
+    ]
+    assert in_sight(page, ".notice")
+
+
+def test_an_opened_list_of_mentions_stays_open_and_still(page):
+    word(page, "a van").click()
+    page.locator(".open .detail .more").first.click()
+    rows = page.locator(".open .detail .occurrence")
+    rows.nth(14).scroll_into_view_if_needed()
+    before = rows.nth(14).bounding_box()
+    rows.nth(14).click()
+    assert (texts(page, ".position"), rows.count()) == (["15 of 21"], 21)
+    assert rows.nth(14).bounding_box() == pytest.approx(before, abs=1)

@@ -19,6 +19,10 @@ def mention(page, text):
     return page.locator(".mention").nth(texts(page, ".mention").index(text))
 
 
+def style(element, name):
+    return element.evaluate("(e, name) => getComputedStyle(e)[name]", name)
+
+
 def test_a_click_lights_the_chain_and_shows_its_confidences(open_page, meeting):
     page = open_page(meeting)
     assert texts(page, ".lit") == []
@@ -27,10 +31,38 @@ def test_a_click_lights_the_chain_and_shows_its_confidences(open_page, meeting):
     assert texts(page, ".target") == ["the engine"]
     assert texts(page, ".detail .score") == ["87% sure it is new", "87% sure"]
     assert texts(page, ".detail .place") == ["Mara · 0:00", "Mara · 2:10"]
-    lit = mention(page, "a van").evaluate("e => getComputedStyle(e).backgroundColor")
+    lit = style(mention(page, "a van"), "boxShadow")
+    assert len({style(mention(page, text), "backgroundColor") for text in ("a van", "it")}) == 2
     mention(page, "it").click()
     assert texts(page, ".lit") == []
-    assert mention(page, "a van").evaluate("e => getComputedStyle(e).backgroundColor") != lit
+    assert style(mention(page, "a van"), "boxShadow") != lit
+
+
+def test_a_pronoun_with_no_link_says_so_and_offers_its_candidates(open_page, unsure):
+    page = open_page(unsure)
+    assert (texts(page, ".mention.unresolved"), texts(page, ".mention.doubtful")) == (
+        ["it", "them"],
+        ["It"],
+    )
+    mention(page, "them").click()
+    assert texts(page, ".body") == ["Nothing was found for “them”."]
+    mention(page, "It").click()
+    assert texts(page, ".verdict") == ["Perhaps the kettle: 55% sure."]
+    assert texts(page, ".candidate .meaning") == ["the sink"]
+    mention(page, "it").click()
+    assert texts(page, ".verdict") == ["Nothing was found for “it”."]
+    assert texts(page, ".candidate .meaning") == ["the sink", "the kettle"]
+    assert texts(page, ".detail .score") == ["30%", "9%"]
+    page.click(".candidate")
+    assert texts(page, ".current") == ["the sink"]
+
+
+def test_cards_cite_what_the_transcript_shows_and_no_code(open_page, unsure, meeting):
+    page = open_page(unsure, meeting)
+    mention(page, "It").click()
+    assert texts(page, ".open .who small") == ["turn 1", "turn 2"]
+    assert texts(page, "[aria-current] .place") == ["Ines · turn 2"]
+    assert meeting.bridges[0].relation == "undersp-rel" and "undersp" not in page.content()
 
 
 def test_the_innermost_mention_takes_the_click(open_page, meeting):
@@ -65,6 +97,33 @@ def test_it_works_by_keyboard(open_page, meeting):
     assert press("ArrowDown", "Escape") == (["That"], [])
     assert press("/", "ArrowDown", "Enter") == (["Mara3"], ["I", "my", "I"])
     assert press("/", "n", "g", "Enter") == (["the engine"], ["the engine"])
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("kettles", "a kettle"),
+        ("battery", "the batteries"),
+        ("Ruth", "Ruth"),
+        ("Ruth’s", "Ruth"),
+        ("LED", "The L_E_D"),
+        ("l.e.d.", "The L_E_D"),
+    ],
+)
+def test_a_search_goes_to_the_mention_with_the_word_in_any_form(open_page, query, found):
+    [dialogue] = parse_markup("""
+# id = gift
+A: [I] called [[my] niece|ruth] about [a kettle].
+B: [The L_E_D] drains [the batteries], says [Ruth|ruth].
+""")
+    named = (
+        replace(e, name="Ruth") if e.mentions[1:] and not e.participant else e
+        for e in dialogue.entities
+    )
+    page = open_page(replace(dialogue, entities=tuple(named)))
+    page.fill(".search", query)
+    page.keyboard.press("Enter")
+    assert texts(page, ".current") == [found]
 
 
 def test_it_follows_the_systems_theme_until_switched(open_page, meeting):
@@ -153,7 +212,7 @@ def test_a_doubtful_link_looks_doubtful(open_page, meeting):
         bridges = tuple(replace(bridge, score=score) for bridge in meeting.bridges)
         page = open_page(replace(meeting, entities=entities, bridges=bridges))
         borders = [
-            element.evaluate("e => getComputedStyle(e).borderStyle")
+            style(element, "borderStyle")
             for element in (
                 mention(page, "a van"),
                 mention(page, "it"),

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -12,13 +13,13 @@ COLOUR = re.compile(r"\x1b\[[0-9;]+m")
 def test_the_text_says_who_and_what_is_meant(meeting):
     assert render_text(meeting).splitlines() == [
         "# launch",
-        "0:00 Mara: I [Mara] rented a van for my [Mara] sister.",
-        "1:05 Ines: Is the engine loud?",
-        '    ↳ "the engine" is related to a van (60%)',
-        "2:10 Mara: It depends. I'm [Mara] told it [a van] is new. "
+        "0:00 Mara: I rented a van for my sister.",
+        "1:05 Ines: Is the engine [1] loud?",
+        '    ↳ [1] "the engine" is related to a van (60%)',
+        "2:10 Mara: It depends. I'm told it [a van] is new. "
         "We [Mara + my sister] moved the launch.",
-        "3:15 Ines: That helps.",
-        '    ↳ "That" points at "We moved the launch."',
+        "3:15 Ines: That [1] helps.",
+        '    ↳ [1] "That" points at "We moved the launch."',
         "",
         "Entities",
         "    Mara (speaker): I ×2, my",
@@ -45,7 +46,44 @@ def test_control_characters_are_written_out(filled_with, character, colour):
 
 def test_one_pronoun_is_not_explained_by_another():
     [dialogue] = parse_markup("# id = x\nMara: [They|t] lost [their|t] way.")
-    assert "Mara: They lost their way." in render_text(dialogue)
+    assert "Mara: They [?] lost their [?] way.\n\n[?] is unresolved" in render_text(dialogue)
+
+
+def test_doubtful_and_unresolved_pronouns_are_marked(unsure):
+    assert render_text(unsure).splitlines()[1:3] == [
+        "Mara: I put the kettle by the sink.",
+        "Ines: It's [perhaps the kettle, 55%] wet, and it [? the sink 30%] leaks. "
+        "You [Mara] saw them [?].",
+    ]
+
+
+def test_a_note_says_which_that_it_is_about():
+    [dialogue] = parse_markup("""
+# id = x
+Mara: Prices rose. {a}
+  Sales fell. {b}
+Ines: [That|^b] hurts more than [that|^a], and [it|-] rains.
+""")
+    assert render_text(dialogue).splitlines()[2:] == [
+        "Ines: That [1] hurts more than that [2], and it rains.",
+        '    ↳ [1] "That" points at "Sales fell."',
+        '    ↳ [2] "that" points at "Prices rose."',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("relation", "score", "words"),
+    [
+        ("poss", 0.9, "belongs to"),
+        ("poss", 0.3, "may belong to"),
+        ("element", 0.9, "is one of"),
+        ("subset-inv", 0.9, "includes"),
+        ("a corpus's own", 0.9, "is related to"),
+    ],
+)
+def test_a_relation_is_in_plain_words(meeting, relation, score, words):
+    bridges = (replace(meeting.bridges[0], relation=relation, score=score),)
+    assert f'"the engine" {words} a van (' in render_text(replace(meeting, bridges=bridges))
 
 
 def test_a_line_break_does_not_look_like_a_new_turn():
