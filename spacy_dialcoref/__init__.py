@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .formats import read
     from .formats.native.writer import to_json
     from .live import LiveConversation
-    from .rewriting import chunks, rewrite
+    from .rewriting import chunks, rewrite, unresolved
 
 # Imported on first use: spaCy brings torch with it, and reading or scoring a file needs neither.
 _LAZY = {
@@ -28,6 +28,7 @@ _LAZY = {
     "standalone": "follow_ups.standalone",
     "to_dialogue": "annotations",
     "to_json": "formats.native.writer",
+    "unresolved": "rewriting",
 }
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "standalone",
     "to_dialogue",
     "to_json",
+    "unresolved",
 ]
 
 

@@ -13,7 +13,7 @@ from typer import Option
 from ..dialogue import Dialogue, Turn
 from ..errors import DialcorefError
 from ..formats.native.writer import json_line
-from ..rewriting import DEFAULT_THRESHOLD, chunks
+from ..rewriting import DEFAULT_THRESHOLD, chunks, unresolved
 from ..rewriting import rewrite as rewrite_dialogue
 from ..rewriting.chunking import DEFAULT_MAX_WORDS
 from ..rewriting.targets import pronouns_left
@@ -41,7 +41,7 @@ def rewrite(
         Style, Option(help="Put names in place of pronouns, or after them with every link.")
     ] = Style.replace_,
     to: Annotated[
-        Target, Option("--to", help="json also lists the edits; chunks are for a search index.")
+        Target, Option("--to", help="json adds edits and unresolved pronouns; chunks suit search.")
     ] = Target.text,
     max_words: Annotated[int, Option(min=1, help="The size of a chunk.")] = DEFAULT_MAX_WORDS,
     threshold: Annotated[
@@ -99,7 +99,8 @@ def _as_json(dialogues: Iterable[Dialogue], settings: dict[str, Any]) -> Iterato
     for dialogue in dialogues:
         turns = zip(dialogue.turns, rewrite_dialogue(dialogue, **settings), strict=True)
         records = [asdict(turn) | _times(source) for source, turn in turns]
-        yield json_line({"id": dialogue.id, "turns": records})
+        left = unresolved(dialogue, **{key: settings[key] for key in ("threshold", "participants")})
+        yield json_line({"id": dialogue.id, "turns": records, "unresolved": [*map(asdict, left)]})
 
 
 def _as_chunks(

@@ -38,8 +38,7 @@ def rewrite(
     """
     if style not in ("replace", "brackets"):
         raise DialcorefError(f"style must be 'replace' or 'brackets', not {style!r}")
-    if not 0 <= threshold <= 1:
-        raise DialcorefError(f"threshold must be between 0 and 1, not {threshold}")
+    check_threshold(threshold)
     dialogue = dialogue_of(dialogue)
     scope = Scope(pronouns_left(participants), descriptions, verbatim_tokens(dialogue))
     namer = Namer(dialogue, scope)
@@ -56,6 +55,11 @@ def rewrite(
         RewrittenTurn(turn.speaker, apply_edits(turn.text, own), tuple(own))
         for turn, own in zip(dialogue.turns, edits, strict=True)
     ]
+
+
+def check_threshold(threshold: float) -> None:
+    if not 0 <= threshold <= 1:
+        raise DialcorefError(f"threshold must be between 0 and 1, not {threshold}")
 
 
 def replacements(dialogue: Dialogue) -> Iterator[Replacement]:

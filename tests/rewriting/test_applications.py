@@ -96,6 +96,16 @@ def test_the_command_prints_turns(run, options, expected):
     assert run(SHOP, *options) == f"Ines: Try the blue kettle.\nMara: {expected}\n"
 
 
+def test_the_command_lists_what_it_left_unresolved(run):
+    assert json.loads(run(SHOP, "--to", "json"))["unresolved"] == []
+    assert json.loads(run(SHOP, "--to", "json", "--threshold", "0.9"))["unresolved"] == [
+        {
+            **{"turn": 1, "start": 7, "end": 9, "text": "it"},
+            "candidates": [{"name": "the blue kettle", "entity": "kettle", "score": 0.8}],
+        }
+    ]
+
+
 def test_the_command_lists_edits_as_json(run):
     turn = json.loads(run(SHOP, "--to", "json", "--no-participants"))["turns"][1]
     [edit] = turn.pop("edits")
