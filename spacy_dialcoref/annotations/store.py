@@ -99,7 +99,7 @@ def mentions_to_link(doc: Doc) -> list[Mention]:
 
 def write_addressees(doc: Doc, claims: Mapping[Mention, Claim]) -> None:
     layout = layout_of(doc)
-    records = [[*layout.characters(m.start, m.end), list(claim)] for m, claim in claims.items()]
+    records = [[*layout.characters(m.start, m.end), list(claim[:2])] for m, claim in claims.items()]
     doc.spans[keys.MENTIONS].attrs["addressees"] = records
 
 

@@ -14,10 +14,11 @@ _SOMEONE_ELSE = MASCULINE | FEMININE | NO_SPEAKER
 
 
 class Claim(NamedTuple):
-    """The speaker that a mention is, or None if it is none of them."""
+    """The speaker that a mention is, or None. doubted: one whose chance was too low."""
 
     speaker: str | None
     chance: float = 1.0
+    doubted: str | None = None
 
 
 def find_claims(
@@ -43,7 +44,9 @@ def find_claims(
             claim = addressees.get(mention) or Claim(speakers.called(mention), chance)
         else:
             continue
-        claims[mention] = claim if claim.chance > threshold else Claim(None)
+        claims[mention] = (
+            claim if claim.chance > threshold else Claim(None, claim.chance, claim.speaker)
+        )
     return claims
 
 
@@ -64,9 +67,9 @@ def describe_entities(
     positions: dict[str, int] = {}
     ids: dict[str, str] = {}
     for entity in entities:
-        participant, confidence = _claimed(entity.mentions, claims)
+        participant, confidence, _ = _claimed(entity.mentions, claims)
         if participant is None and not any(mention in claims for mention in entity.mentions):
-            participant, confidence = _addressed(speakers, entity, addressed, threshold)
+            participant, confidence, _ = _addressed(speakers, entity, addressed, threshold)
         if merge and participant is not None:
             entity = _with_doubts(entity, addressed, confidence)
         if merge and participant in positions:

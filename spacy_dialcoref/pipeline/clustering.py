@@ -101,6 +101,7 @@ class _Clustering:
         self.cluster_of: list[int] = []
         # For each mention so far, its chance of meaning each named cluster.
         self.meanings: list[Chances] = []
+        self.latest: dict[str, Mention] = {}  # Each speaker's.
 
     def add(self, choices: Choices, new: float, bias: float, members: Sequence[int]) -> None:
         speakers, clusters = self.speakers, self.clusters
@@ -135,6 +136,11 @@ class _Clustering:
             for n, p in _likeliest(offered)
             if (name := clusters[n].named_by)
         )
+        if claim and addresser and (who := owner or claim.doubted):
+            name = self.latest.get(who, mention if owner else None)
+            candidates = (Candidate(name.start, name.end, _rounded(claim.chance)),) if name else ()
+        if owner:
+            self.latest[owner] = mention
         cluster = clusters[best]
         cluster.mentions.append(
             Mention(mention.start, mention.end, None, _rounded(score), candidates=candidates)

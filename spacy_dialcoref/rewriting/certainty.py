@@ -1,7 +1,7 @@
 """How sure it is that a mention means what another one names.
 
-A mention's score covers one link. "A van ... it ... it" is right only if every link on the way
-back to the van is, so their scores are multiplied.
+A pronoun's score is its chance of meaning the candidate that it was given. Any other score covers
+one link, so those on the way back to a name are multiplied.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ MOST_MEMBERS = 4
 # Members have no scores. Those that the text does not list together are right half the time.
 _GUESSED_MEMBERS = 0.5
 # Among three or more, "you" and "we" may be those present. With no name in its turn, neither is
-# surer than this, however high its links.
+# surer than this by its links alone.
 _ONE_OF_SEVERAL = 0.7
 
 
@@ -34,11 +34,20 @@ class Certainty:
         self._anchors: dict[str, list[int]] = {}
         for entity in dialogue.entities:
             self._positions |= {(entity.id, m): index for index, m in enumerate(entity.mentions)}
-            scores = (max(confidence(mention.score), 1e-9) for mention in entity.mentions)
+            scores = (
+                1.0 if self._is_answered(entity, m) else max(confidence(m.score), 1e-9)
+                for m in entity.mentions
+            )
             self._logs[entity.id] = list(accumulate(map(log, scores)))
 
     def position(self, entity: Entity, mention: Mention) -> int:
         return self._positions[entity.id, mention]
+
+    def _is_answered(self, entity: Entity, mention: Mention) -> bool:
+        """Whether a pronoun's likeliest candidate is its entity, so that its score stands alone."""
+        if not mention.candidates or self._speakers.lower[mention.start] in FIRST_PLURAL:
+            return False
+        return (entity.id, Mention(*mention.candidates[0][:2])) in self._positions
 
     def between(self, entity: Entity, one: int, other: int) -> float:
         """That the mentions at two positions of an entity mean the same."""
@@ -55,13 +64,16 @@ class Certainty:
             and dialogue.turn_of(mention.start) != dialogue.turn_of(entity.mentions[source].start)
         )
         chain = self.between(entity, source, self.position(entity, mention))
+        chain *= confidence(mention.score) if self._is_answered(entity, mention) else 1.0
         return chain * (_ONE_OF_SEVERAL if may_be_those_present else 1.0)
 
     def of_participant(self, entity: Entity, mention: Mention) -> float:
-        """That a mention is its entity's speaker, whom an "I" or their own name pins down."""
+        """That a mention is its entity's speaker, whom an "I" or a vocative pins down."""
         speakers, position = self._speakers, self.position(entity, mention)
         if speakers.identify(mention) == entity.participant:
             return 1.0
+        if speakers.named(mention) == entity.participant or self._is_answered(entity, mention):
+            return confidence(mention.score)
         is_address = speakers.is_address(mention)
         if is_address and (
             len(self._dialogue.speakers) == 2 or speakers.called(mention) == entity.participant

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from spacy_dialcoref import Dialogue, Entity, Mention, Turn
-from spacy_dialcoref.english import Speakers, describe_entities
+from spacy_dialcoref.english import Claim, Speakers, describe_entities, find_claims
 
 
 def speakers_of(text):
@@ -26,7 +26,7 @@ def find(speakers, phrase):
     return Mention(start, start + len(wanted))
 
 
-def describe(text, *chains, personal=0.9, members=None, **options):
+def describe(text, *chains, personal=0.9, members=None, addressee=None, **options):
     speakers = speakers_of(text)
     entities = [
         Entity(
@@ -34,8 +34,11 @@ def describe(text, *chains, personal=0.9, members=None, **options):
         )
         for n, chain in enumerate(chains)
     ]
-    addressed = {m: personal for e in entities for m in e.mentions if speakers.is_address(m)}
-    return describe_entities(speakers, entities, addressed, **options)
+    chances = {m: personal for e in entities for m in e.mentions}
+    addressees = dict.fromkeys(chances, addressee) if addressee else {}
+    claims = find_claims(speakers, chances, addressees, options.get("threshold", 0.5))
+    addressed = {m: personal for m in chances if speakers.is_address(m) and m not in claims}
+    return describe_entities(speakers, entities, claims, addressed, **options)
 
 
 def participants(*arguments, **options):
@@ -61,18 +64,37 @@ def test_merging_can_be_switched_off():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Ines: Hi . / Mara: Are you free ? / Tobias: Yes .", "Tobias"),
-        ("Ines: Hi . / Mara: Now you know . / Tobias: Yes .", "Ines"),
+        ("Ines: Hi . / Mara: Are you free ? / Tobias: Yes .", None),
+        ("Ines: Hi . / Mara: Now you know . / Tobias: Yes .", None),
         ("Ines: Hi . / Mara: Are you free ?", "Ines"),
         ("Ines: Hi . / Mara: Ines , are you free ? / Tobias: No .", "Ines"),
         ("Ines: Hi . / Mara: Are you free , Ines ? / Tobias: No .", "Ines"),
-        ("Ines: Hi . / Mara: Did you see Ines ? / Tobias: No .", "Tobias"),
+        ("Ines: Hi . / Mara: Did you see Ines ? / Tobias: No .", None),
+        ("est31: hi / Mara: est31 : are you free ? / Tobias: No .", "est31"),
         ("Ines: Hi . / Mara: Well . / Mara: Now you know .", "Ines"),
         ("Mara: Are you there ?", None),
     ],
 )
-def test_whom_you_is_said_to(text, expected):
+def test_with_no_addressee_head_you_is_the_only_other_or_the_one_called(text, expected):
     assert participants(text, ["you"]) == [expected]
+
+
+@pytest.mark.parametrize(("chance", "expected"), [(0.51, "Tobias"), (0.5, None)])
+def test_in_a_crowd_you_is_a_participant_only_if_likelier_right_than_wrong(chance, expected):
+    text = "Ines: Hi . / Mara: Are you free ? / Tobias: Yes ."
+    assert participants(text, ["you"], addressee=Claim("Tobias", chance)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("Ford recalled my car .", None),
+        ("Ford , come here .", "Mara Ford"),
+        ("Hi Ford !", "Mara Ford"),
+    ],
+)
+def test_only_a_vocative_overrules_the_models_doubt_about_a_name(said, expected):
+    assert participants(f"Mara Ford: Hm . / Ines: {said}", ["Ford"], personal=0.1) == [expected]
 
 
 def test_a_general_you_is_nobody():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_dialcoref import DialcorefError
+from spacy_dialcoref.dialogue import Candidate
 from spacy_dialcoref.english import Speakers, describe_entities
 from spacy_dialcoref.evaluation.edit_precision import score_edits
 from spacy_dialcoref.rewriting import rewrite
@@ -20,6 +21,16 @@ def predicted(dialogue, score):
 
 def last_edits(dialogue):
     return [(e.replacement, e.score) for e in rewrite(dialogue, threshold=0)[-1].edits]
+
+
+def test_a_pronoun_with_its_candidate_is_as_sure_as_its_own_score(parse):
+    dialogue = parse("a: [A van|v] came. / b: Wash [it|v], then sell [it|v].")
+    [entity] = dialogue.entities
+    van, *pronouns = entity.mentions
+    candidates = (Candidate(van.start, van.end, 0.8),)
+    pronouns = (replace(one, score=0.8, candidates=candidates) for one in pronouns)
+    dialogue = replace(dialogue, entities=(replace(entity, mentions=(van, *pronouns)),))
+    assert last_edits(dialogue) == [("the van", 0.8), ("the van", 0.8)]
 
 
 def test_each_link_on_the_way_to_a_name_counts(parse):
@@ -70,8 +81,8 @@ def test_a_we_that_may_be_those_present_stays(parse, turns, expected):
 def test_a_you_that_may_be_nobody_or_the_group_stays(parse, others, personal, expected):
     dialogue = predicted(parse(f"{others}Ines: Hello. / Mara: Can [you] go?"), 1.0)
     addressed = {dialogue.entities[0].mentions[0]: personal}
-    entities = describe_entities(Speakers(dialogue), dialogue.entities, addressed)
-    assert entities[0].participant == "Ines"
+    entities = describe_entities(Speakers(dialogue), dialogue.entities, {}, addressed)
+    assert entities[0].participant == (None if others else "Ines")
     assert rewrite(replace(dialogue, entities=tuple(entities)))[-1].text == expected
 
 
