@@ -132,6 +132,9 @@ commands:
       - >-
         python -m scripts.report ${vars.root}/training/finished ${vars.corpus}/test
         -o ${vars.root}/metrics/test.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m scripts.pronoun_report ${vars.root}/training/finished ${vars.corpus}
+        --output ${vars.root}/metrics/pronouns.json --gpu-id ${vars.gpu_id}
       - "python -m scripts.behaviour ${vars.root}/training/finished"
     deps: ["${vars.root}/training/finished"]
     outputs: ["${vars.root}/metrics"]

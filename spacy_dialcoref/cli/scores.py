@@ -71,6 +71,7 @@ def _lines(scores: dict[str, Any]) -> Iterator[str]:
             yield _row(f"  {_METRICS.get(name, name.capitalize())}", *cells)
     if "links" in scores:
         yield _row("Pronouns", *scores["pronouns"].values())
+        yield _row('"You" in a crowd', *scores["addressees"].values())
         yield "Links, one by one"
         for layer, own in scores["links"].items():
             yield _row(f"  {_TRACKS[layer]}", own["precision"], own["recall"], own["f1"])

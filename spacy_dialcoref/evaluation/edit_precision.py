@@ -7,14 +7,14 @@ from itertools import product
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ..dialogue import Dialogue, Entity, Mention
+from ..dialogue import PRONOUN_LAYER, Dialogue, Entity, Mention
 from ..english.lexicon import DETERMINERS, REPLACEABLE
 from ..english.naming import name_from_label
 from ..rewriting.names import Referent
 from ..rewriting.replacing import Replacement
-from ..rewriting.rewriter import replacements
+from ..rewriting.rewriter import DEFAULT_THRESHOLD, replacements
 from ..rewriting.targets import PERSONS
-from ..scoring.pronouns import Pairs, agree
+from ..scoring.pronouns import Judged, Pairs, Tally, agree, named_pronouns, tally
 
 KINDS = (*PERSONS, "third")
 
@@ -52,6 +52,14 @@ def score_edits(pairs: Pairs, thresholds: list[float]) -> dict[str, list[Figures
     return {kind: [figures(kind, threshold) for threshold in thresholds] for kind in KINDS}
 
 
+def count_third_person_edits(key: Dialogue, response: Dialogue) -> Tally:
+    """The default edits of the key's third-person pronouns, against those that have a name."""
+    pronouns = named_pronouns(key)
+    edits = (e for e in judge_edits(key, response) if e.replacement.mention in pronouns)
+    made = (Judged(None, e.right) for e in edits if e.replacement.score >= DEFAULT_THRESHOLD)
+    return tally(made, sum(map(bool, pronouns.values())))
+
+
 def judge_edits(key: Dialogue, response: Dialogue) -> Iterator[JudgedEdit]:
     """An edit is right if the key agrees with its name, and with each name inside that.
 
@@ -79,7 +87,9 @@ def judge_edits(key: Dialogue, response: Dialogue) -> Iterator[JudgedEdit]:
         )
 
     for one in replacements(response):
-        claims = ((one.mention, one.name.referent), *one.name.inner)
+        # A key of pronouns alone says nothing of an "our" inside a name.
+        inner = (c for c in one.name.inner if c[0] in owners or PRONOUN_LAYER not in key.layers)
+        claims = ((one.mention, one.name.referent), *inner)
         right = all(means(owners.get(mention), referent) for mention, referent in claims)
         yield JudgedEdit(_kind(key, one.mention), right, one)
 

@@ -1,12 +1,14 @@
 """Whether pronouns get the right noun phrase, and "you" the right participant (docs/scoring.md)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..dialogue import Dialogue, Mention, is_checked
 from ..english.words import SECOND, THIRD, is_pronoun
 
 Pairs = Sequence[tuple[Dialogue, Dialogue]]
+# How many answers are right, how many were given, and how many the key has.
+Tally = tuple[int, int, int]
 
 # A reflexive is never in doubt.
 _SCORED = frozenset(word for word in THIRD if "sel" not in word and word.isalpha())
@@ -19,15 +21,17 @@ class Judged(NamedTuple):
 
 def score_pronouns(pairs: Pairs) -> dict[str, float]:
     """Pronoun F: precision is over the key's third-person pronouns that the response answers."""
-    answers = [one.right for pair in pairs for one in judge_pronouns(*pair)]
-    wanted = sum(bool(phrases) for key, _ in pairs for _, phrases in _earlier_phrases(key))
-    return measures(sum(answers), len(answers), wanted)
+    return _total(count_pronouns(*pair) for pair in pairs)
+
+
+def count_pronouns(key: Dialogue, response: Dialogue) -> Tally:
+    return tally(judge_pronouns(key, response), sum(map(bool, named_pronouns(key).values())))
 
 
 def judge_pronouns(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
     """A pronoun's answer is the nearest noun phrase before it in its entity."""
-    ours = {pronoun: (pronoun.score, own) for pronoun, own in _earlier_phrases(response)}
-    for pronoun, phrases in _earlier_phrases(key):
+    ours = {pronoun: (pronoun.score, own) for pronoun, own in named_pronouns(response).items()}
+    for pronoun, phrases in named_pronouns(key).items():
         score, answers = ours.get(pronoun, (None, ()))
         if answers:
             yield Judged(score, any(agree(answers[-1], phrase) for phrase in phrases))
@@ -35,9 +39,11 @@ def judge_pronouns(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
 
 def score_addressees(pairs: Pairs) -> dict[str, float]:
     """Among three or more speakers, whether a "you" that is given to a participant means them."""
-    answers = [one.right for pair in pairs for one in judge_addressees(*pair)]
-    wanted = sum(1 for key, _ in pairs for _ in judge_addressees(key, key))
-    return measures(sum(answers), len(answers), wanted)
+    return _total(count_addressees(*pair) for pair in pairs)
+
+
+def count_addressees(key: Dialogue, response: Dialogue) -> Tally:
+    return tally(judge_addressees(key, response), len(list(judge_addressees(key, key))))
 
 
 def judge_addressees(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
@@ -48,8 +54,9 @@ def judge_addressees(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
                 yield Judged(mention.score, meant[mention] == entity.participant)
 
 
-def _earlier_phrases(dialogue: Dialogue) -> Iterator[tuple[Mention, tuple[Mention, ...]]]:
+def named_pronouns(dialogue: Dialogue) -> dict[Mention, tuple[Mention, ...]]:
     """Each third-person pronoun, with the noun phrases before it in its entity."""
+    found = {}
     for entity in dialogue.entities:
         phrases: tuple[Mention, ...] = ()
         for mention in entity.mentions:
@@ -57,7 +64,8 @@ def _earlier_phrases(dialogue: Dialogue) -> Iterator[tuple[Mention, tuple[Mentio
             if not is_pronoun(words):
                 phrases += (mention,)
             elif words[0].lower() in _SCORED and is_checked(mention):
-                yield mention, phrases
+                found[mention] = phrases
+    return found
 
 
 def agree(one: Mention, other: Mention) -> bool:
@@ -68,6 +76,15 @@ def agree(one: Mention, other: Mention) -> bool:
 
 def overlap(one: Mention, other: Mention) -> int:
     return min(one.end, other.end) - max(one.start, other.start)
+
+
+def tally(answers: Iterable[Judged], wanted: int) -> Tally:
+    right = [answer.right for answer in answers]
+    return sum(right), len(right), wanted
+
+
+def _total(tallies: Iterable[Tally]) -> dict[str, float]:
+    return measures(*map(sum, zip((0, 0, 0), *tallies, strict=True)))
 
 
 def measures(right: int, found: int, wanted: int) -> dict[str, float]:
