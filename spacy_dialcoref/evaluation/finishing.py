@@ -1,6 +1,7 @@
 """From a trained pipeline to one that is fit to use: tuned, calibrated and half the size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,11 @@ import spacy
 import torch
 from spacy.language import Language
 
-from ..dialogue import Dialogue
+from ..dialogue import PRONOUN_LAYER, Dialogue
 from ..encoder.layer import encoders_of
 from ..encoder.shim import TorchShim
 from ..pipeline.confidence import LIKELY, choose_links
+from ..scoring.pronouns import Judged, Pairs, judge_addressees, judge_pronouns
 from .calibration import fit_calibration
 from .reliability import judge_links
 from .tuning import OBJECTIVES, Replay, sweep
@@ -26,6 +28,12 @@ _PLAN: list[tuple[str, str, list[float], str]] = [
         [-1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0],
         "identity and pronouns",
     ),
+    (
+        "dialogue_coref",
+        "pronoun_threshold",
+        [0.2, 0.25, 0.3, 0.35, 0.4, 0.5],
+        "identity and pronouns",
+    ),
     ("nonref_filter", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7, 0.8], "identity"),
     ("nonref_filter", "linked_threshold", [0.05, 0.1, 0.2, 0.3, 0.5, 0.7], "identity"),
     ("deixis_resolver", "part_threshold", [0.5, 0.7, 0.9, 0.99, 1.0], "deixis"),
@@ -34,6 +42,7 @@ _PLAN: list[tuple[str, str, list[float], str]] = [
 ]
 _FURTHER_RATE = 0.0001
 _RESOLVERS = {"deixis": "deixis_resolver", "bridging": "bridging_resolver"}
+_PRONOUN_JUDGES = {"addressee_resolver": judge_addressees, "dialogue_coref": judge_pronouns}
 _SCORES = {"identity": "identity_conll", "deixis": "deixis_conll", "bridging": "bridging_f"}
 
 
@@ -47,7 +56,25 @@ def tune(
     }
     choose_links(nlp, "all")
     replay, chosen = Replay(nlp, keys), {}
+
+    def calibrate(name: str, judge: Callable[[Pairs], list[Judged]], through: str | None) -> None:
+        replay.set(name, "calibration", [1.0, 0.0])
+        links = judge(replay.pairs(through=through))
+        chosen[f"components.{name}.calibration"] = fitted = fit_calibration(links)
+        replay.set(name, "calibration", fitted)
+        tell(f"{name}.calibration = {fitted}   (from {len(links)} links)")
+
+    def calibrate_identity() -> None:
+        for name, judge in _PRONOUN_JUDGES.items():
+            if name in nlp.pipe_names and layers & {"identity", PRONOUN_LAYER}:
+                calibrate(name, partial(_judge_all, judge), "nonref_filter")
+
+    if not thresholds:
+        calibrate_identity()
     for component, setting, values, objective in _PLAN if thresholds else ():
+        if setting == "pronoun_threshold":
+            # It is compared with a calibrated chance.
+            calibrate_identity()
         layer = objective if objective in _RESOLVERS else "identity"
         if layer in layers and component in nlp.pipe_names:
             through = _RESOLVERS.get(objective, "nonref_filter")
@@ -63,15 +90,17 @@ def tune(
             chosen[f"components.{component}.{setting}"] = best
             tried = "  ".join(f"{v}: {100 * s:.1f}" for v, s in zip(values, scores, strict=True))
             tell(f"{component}.{setting} = {best}   ({objective} at {tried})")
-    for name in resolvers.values():
-        replay.set(name, "calibration", [1.0, 0.0])
-    pairs = replay.pairs()
     for layer, name in resolvers.items():
-        links = judge_links(pairs, layer)
-        chosen[f"components.{name}.calibration"] = fitted = fit_calibration(links)
+        calibrate(name, partial(judge_links, layer=layer), name)
         chosen[f"components.{name}.least_confidence"] = LIKELY
-        tell(f"{name}.calibration = {fitted}   (from {len(links)} links)")
+    pairs = replay.pairs()
     return chosen, {name: OBJECTIVES[k](pairs) for k, name in _SCORES.items() if k in layers}
+
+
+def _judge_all(
+    judge: Callable[[Dialogue, Dialogue], Iterable[Judged]], pairs: Pairs
+) -> list[Judged]:
+    return [link for pair in pairs for link in judge(*pair)]
 
 
 def finished(folder: Path, settings: dict[str, Any], *, eight_bit: bool = False) -> Language:
