@@ -25,7 +25,7 @@ vars:
   data: >-
     --paths.train ${vars.corpus}/train --paths.dev ${vars.corpus}/validation
     --paths.labelled ${vars.corpus}/labelled/train --paths.invented ${vars.corpus}/invented
-    --paths.pronouns ${vars.corpus}/pronouns/train --gpu-id ${vars.gpu_id} --restart-if-changed
+    --gpu-id ${vars.gpu_id} --restart-if-changed
   # What makes each other preset of configs/joint.cfg. A large encoder collapses at a higher rate.
   large: >-
     --components.transformer.model.name FacebookAI/roberta-large
@@ -84,7 +84,8 @@ commands:
     script:
       - >-
         python -m spacy_dialcoref train ${vars.config} -o ${vars.root}/training/joint
-        --paths.gum ${vars.corpus}/gum/train.spacy ${vars.data} ${vars.train}
+        --paths.gum ${vars.corpus}/gum/train.spacy --paths.pronouns ${vars.corpus}/pronouns/train
+        ${vars.data} ${vars.train}
     # Two variables side by side in a list would be read as one.
     deps: ["${vars.config}", "data/labelled", "${vars.corpus}"]
     outputs: ["${vars.root}/training/joint/model-last"]
@@ -94,7 +95,8 @@ commands:
     script:
       - >-
         python -m spacy_dialcoref train configs/heads.cfg -o ${vars.root}/training/heads
-        --paths.start ${vars.root}/training/joint/model-last ${vars.data} ${vars.heads}
+        --paths.start ${vars.root}/training/joint/model-last --paths.bridges ${vars.corpus}/bridges/train
+        ${vars.data} ${vars.heads}
     deps: ["configs/heads.cfg", "${vars.root}/training/joint/model-last"]
     outputs: ["${vars.root}/training/heads/model-last"]
 

@@ -36,6 +36,8 @@ def load(*, config: Mapping[str, Any] | None = None, **overrides: Any) -> Langua
         # A caller's own threshold alone decides which links there are.
         if f"{prefix}.threshold" in settings:
             settings.setdefault(f"{prefix}.least_confidence", 0.0)
+    if "components.bridging_resolver.threshold" in settings:
+        settings.setdefault("components.bridging_resolver.strict_threshold", 0.0)
     nlp = load_model_from_path(folder, config=settings, **overrides)
     choose_links(nlp, links)
     spare_tensor(nlp)

@@ -16,6 +16,7 @@ from spacy.tokens import DocBin
 
 from spacy_dialcoref.annotations import annotated_doc
 from spacy_dialcoref.annotations.tokenizer import tokenise
+from spacy_dialcoref.corpora.bridge_labels import read_verdicts, with_verdicts
 from spacy_dialcoref.corpora.full_labels import read_labels
 from spacy_dialcoref.corpora.gum import read_gum
 from spacy_dialcoref.corpora.measuring_sets import read_mmc, read_mudoco
@@ -102,14 +103,16 @@ def labelled(folder: Path, assets: Path) -> Parts:
             yield f"labelled/{split}/{path.stem}", read_labels(path, assets)
 
 
-def pronouns(folder: Path, assets: Path) -> Parts:
+def pronouns(folder: Path, bridges: Path, assets: Path) -> Parts:
+    """The excerpts that have verdicts on bridges too are also a corpus of their own."""
     for split in ("train", "validation"):
         for path in sorted((folder / split).glob("*.jsonl")):
-            excerpts = read_answers(path, assets)
-            yield (
-                f"pronouns/{split}/{path.stem}",
-                (labelled_dialogue(e, tokenise) for e in excerpts),
-            )
+            dialogues = [labelled_dialogue(one, tokenise) for one in read_answers(path, assets)]
+            yield f"pronouns/{split}/{path.stem}", dialogues
+            if (judged := bridges / split / path.name).is_file():
+                verdicts = read_verdicts(judged, assets)
+                both = (with_verdicts(d, verdicts[d.id]) for d in dialogues if d.id in verdicts)
+                yield f"bridges/{split}/{path.stem}", both
 
 
 def _fetched(folder: Path, pattern: str) -> list[Path]:
@@ -136,7 +139,13 @@ def smoke(path: Path) -> Parts:
         yield f"train/{domain}", train
         yield f"validation/{domain}", [validation]
     yield "test/persuasion", [test]
-    for name in ("gum/train", "invented/train", "labelled/train/ami", "pronouns/train/ami"):
+    for name in (
+        "gum/train",
+        "invented/train",
+        "labelled/train/ami",
+        "pronouns/train/ami",
+        "bridges/train/ami",
+    ):
         yield name, train
     for name in ("gum/dev", "labelled/validation/ami", "pronouns/validation/ami", "measuring/mmc"):
         yield name, [validation]
@@ -191,7 +200,7 @@ def parts(options: argparse.Namespace) -> Parts:
     yield from gum(options.assets)
     yield from measuring(options.assets)
     yield from labelled(options.labelled, options.assets)
-    yield from pronouns(options.pronouns, options.assets)
+    yield from pronouns(options.pronouns, options.bridges, options.assets)
     yield from invented(options.invented)
     for name in ("ontonotes", "arrau", "switchboard"):
         # On Windows, `spacy project run` leaves the quotation marks on an argument.
@@ -208,6 +217,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("corpus", type=Path, help="where the files go")
     parser.add_argument("--invented", type=Path, default=Path("data/invented"), metavar="FOLDER")
     parser.add_argument("--labelled", type=Path, default=Path("data/labelled"), metavar="FOLDER")
+    parser.add_argument("--bridges", type=Path, default=Path("data/bridges"), metavar="FOLDER")
     parser.add_argument("--pronouns", type=Path, default=Path("data/pronouns"), metavar="FOLDER")
     parser.add_argument(
         "--ami-train", type=int, choices=(0, 1), default=0, help="also use AMI's training file"

@@ -4,21 +4,24 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+import srsly
 import typer
 
 from spacy_dialcoref import dialogue_doc, to_dialogue
 from spacy_dialcoref.corpora.conversations import CORPORA, read_conversations
-from spacy_dialcoref.corpora.full_labels import read_labels
-from spacy_dialcoref.dialogue import Dialogue, Mention
+from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.pipeline.loading import load_pipeline
 
-LABELS = Path(__file__).parent.parent / "data" / "labelled"
-_WORDS_OF_EACH_CORPUS, _TURNS, _CONTEXT = 8000, 120, 14
+from .labelling.bridges import in_context, show_bridge
+
+LABELS = Path(__file__).parent.parent / "data"
+_TURNS = 120
 
 
-def unseen(assets: Path, chance: random.Random) -> Iterator[Dialogue]:
-    excerpts = (one for path in LABELS.glob("*/*.jsonl") for one in read_labels(path, assets))
-    labelled = {one.id.rpartition(":")[0] for one in excerpts}
+def unseen(assets: Path, chance: random.Random, most_words: int) -> Iterator[Dialogue]:
+    """Conversations with no label of any kind, from the corpora that have any such left."""
+    excerpts = (record for path in LABELS.glob("*/*/*.jsonl") for record in srsly.read_jsonl(path))
+    labelled = {record["id"].rpartition(":")[0] for record in excerpts}  # type: ignore[index]
     for corpus in CORPORA:
         rest = [one for one in read_conversations(assets, corpus) if one.id not in labelled]
         words = 0
@@ -26,27 +29,22 @@ def unseen(assets: Path, chance: random.Random) -> Iterator[Dialogue]:
             start = chance.randrange(max(1, len(one.turns) - _TURNS))
             turns = one.turns[start : start + _TURNS]
             yield Dialogue(one.id, turns)
-            if (words := words + sum(len(t.text.split()) for t in turns)) > _WORDS_OF_EACH_CORPUS:
+            if (words := words + sum(len(t.text.split()) for t in turns)) > most_words:
                 break
 
 
-def in_context(dialogue: Dialogue, mention: Mention) -> str:
-    before = dialogue.words[max(0, mention.start - _CONTEXT) : mention.start]
-    after = dialogue.words[mention.end : mention.end + _CONTEXT // 2]
-    return " ".join([*before, f"[{dialogue.text_of(mention)}]", *after])
-
-
-def main(model: str, assets: Path = Path("assets"), count: int = 100, seed: int = 0) -> None:
+def main(
+    model: str, assets: Path = Path("assets"), count: int = 100, seed: int = 0, words: int = 16_000
+) -> None:
     nlp, chance = load_pipeline(model), random.Random(seed)
-    docs = nlp.pipe(dialogue_doc(nlp, one) for one in unseen(assets, chance))
+    docs = nlp.pipe(dialogue_doc(nlp, one) for one in unseen(assets, chance, words))
     found: dict[str, list[str]] = {"deixis": [], "bridging": []}
     for one in map(to_dialogue, docs):
         for link in one.deixis:
             said = " ".join(map(one.text_of, link.antecedents))
             found["deixis"].append(f"{one.id}: {in_context(one, link.anaphor)}\n    -> {said}")
         for bridge in one.bridges:
-            ends = (in_context(one, mention) for mention in (bridge.anaphor, bridge.anchor))
-            found["bridging"].append(f"{one.id}: " + "\n    -> ".join(ends))
+            found["bridging"].append(show_bridge(one, bridge))
     for layer, links in found.items():
         print(f"# {layer}: {len(links)} links")
         for number, text in enumerate(chance.sample(links, min(count, len(links))), 1):

@@ -6,7 +6,7 @@ where the models run: a Span can hold neither a split antecedent nor a discontin
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, singledispatch
@@ -20,6 +20,8 @@ LAYERS = frozenset({"mentions", "identity", "non_referring", "deixis", "bridging
 PRONOUN_LAYER = "pronouns"
 # There, the attribute of a mention whose own link is not known.
 UNCHECKED = ("link", "unknown")
+# The layer of one whose bridges are proposals, each with a verdict on it as its relation.
+VERDICT_LAYER = "verdicts"
 
 
 class Sentence(NamedTuple):
@@ -219,6 +221,12 @@ class Dialogue:
         first = self.turn_starts[index]
         last = min(mention.end - first, len(tokens)) - 1
         return Location(index, tokens[mention.start - first][0], tokens[last][1])
+
+    def mention_at(self, place: Location) -> Mention:
+        """The tokens that some characters touch."""
+        tokens, first = self.turns[place.turn].tokens or (), self.turn_starts[place.turn]
+        start = bisect_right(tokens, place.start, key=lambda token: token[1])
+        return Mention(first + start, first + bisect_left(tokens, (place.end,)))
 
     def text_of(self, mention: Mention) -> str:
         turn, start, end = self.locate(mention)

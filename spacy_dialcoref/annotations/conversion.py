@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..dialogue import PRONOUN_LAYER, Dialogue, dialogue_of, opening_order
+from ..dialogue import PRONOUN_LAYER, VERDICT_LAYER, Dialogue, dialogue_of, opening_order
 from ..errors import DialcorefError
 from ..formats.objects import turns_from_objects
 from ..limits import check_dialogue
@@ -68,6 +68,8 @@ def annotated_doc(nlp: Language, dialogue: Dialogue) -> Doc:
         store.write_deixis(doc, dialogue.deixis_chains, predicted=False)
     if dialogue.bridges or "bridging" in layers:
         store.write_bridges(doc, dialogue.bridges, predicted=False)
+    if dialogue.bridges and VERDICT_LAYER in layers:
+        doc.spans[keys.BRIDGING_ANAPHORS].attrs[VERDICT_LAYER] = True
     if layers:
         store.mark_partial(doc, store.read_layers(doc) - layers)
     return doc

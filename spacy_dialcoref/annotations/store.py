@@ -9,7 +9,15 @@ from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
 
-from ..dialogue import PRONOUN_LAYER, Bridge, Dialogue, Entity, Mention, opening_order
+from ..dialogue import (
+    PRONOUN_LAYER,
+    VERDICT_LAYER,
+    Bridge,
+    Dialogue,
+    Entity,
+    Mention,
+    opening_order,
+)
 from ..english import Claim
 from ..errors import DialcorefError
 from . import keys
@@ -32,6 +40,7 @@ _LAYERS = {
     "deixis": (keys.DEIXIS_ANAPHORS, "chains"),
     "bridging": (keys.BRIDGING_ANAPHORS, "links"),
     PRONOUN_LAYER: (keys.MENTIONS, PRONOUN_LAYER),
+    VERDICT_LAYER: (keys.BRIDGING_ANAPHORS, VERDICT_LAYER),
 }
 
 

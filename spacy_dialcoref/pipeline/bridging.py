@@ -10,12 +10,12 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import keys, store
-from ..dialogue import Bridge, Dialogue
-from ..heads.losses import marginal_loss, selection_loss
+from ..dialogue import VERDICT_LAYER, Bridge, Dialogue, Mention, opening_order
+from ..heads.losses import binary_loss, marginal_loss, selection_loss
 from ..heads.ranking import Ranking
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch, number_entities
-from .confidence import calibrated
+from .confidence import LIKELY, calibrated
 from .linking import AnaphorBatch, given_antecedent, has_antecedent
 from .scorers import scorer_config
 
@@ -35,6 +35,12 @@ RELATIONS = list(_MEANINGS)
 # For `spacy.explain`. "poss" is a dependency label too, and keeps that meaning first.
 for _label, _meaning in _MEANINGS.items():
     GLOSSARY[_label] = "; ".join(filter(None, [GLOSSARY.get(_label), f"bridging: {_meaning}"]))
+# What a link must be to be shown by default: a part, attribute, owner or member of its anchor.
+_STRICT = ("poss", "poss-inv", "element")
+# A corpus's `element` is mostly an instance of a kind, and its `undersp-rel` may be anything.
+_IS_STRICT = {"poss": True, "poss-inv": True} | dict.fromkeys(
+    ("other", "other-inv", "subset", "subset-inv"), False
+)
 # About one mention in ten is a bridging anaphor, and it has dozens of candidates.
 _PRIOR = -5.0
 
@@ -47,7 +53,9 @@ class BridgingResolver(DialoguePipe):
         return tuple(self.cfg["relations"])
 
     def output_sizes(self) -> dict[str, int]:
-        outputs = len(self.labels) + bool(self.cfg["identity_weight"])
+        outputs = len(self.labels) + sum(
+            bool(self.cfg[f"{x}_weight"]) for x in ("strict", "identity")
+        )
         return {"pair_outputs": outputs, "anaphor_outputs": 0}
 
     def make_batch(self, docs: list[Doc]) -> Batch:
@@ -80,19 +88,36 @@ class BridgingResolver(DialoguePipe):
             threshold = 1 - probabilities.sum(1)  # The dummy antecedent's chance.
         found = ((confidence >= threshold) | given) & (confidence > 0)
         confidence = torch.where(given, confidence, calibrated(confidence, self.cfg["calibration"]))
+        logits = ranking.pair_logits[torch.arange(len(best), device=self.device), best]
+        relations = logits[:, : len(self.labels)]
+        if self.cfg["strict_weight"]:
+            strict = logits[:, len(self.labels)].sigmoid()
+            found &= given | (strict >= self.cfg["strict_threshold"])
+            # A key leaves out many true links, and the verdicts that this learnt from do not.
+            confidence = torch.where(given, confidence, confidence.maximum(strict))
+            is_loose = strict.new_tensor([label not in _STRICT for label in self.labels])
+            relations = relations - 1e4 * is_loose * (strict[:, None] >= LIKELY)
         found &= given | (confidence >= self.cfg["least_confidence"])
         for index in found.nonzero()[:, 0].tolist():
             number, anaphor = rows[anaphors[index]]
             _, anchor = rows[int(ranking.candidates[index, best[index]])]
-            logits = ranking.pair_logits[index, best[index], : len(self.labels)]
-            relation = self.labels[int(logits.argmax())] if self.labels else None
+            relation = self.labels[int(relations[index].argmax())] if self.labels else None
             yield (
                 number,
                 Bridge(anaphor, anchor, relation, round(float(confidence[index]), DECIMALS)),
             )
 
+    def learns(self, dialogue: Dialogue) -> bool:
+        has_verdicts = self.cfg["strict_weight"] and VERDICT_LAYER in dialogue.layers
+        return has_verdicts or super().learns(dialogue)
+
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
-        mentions = self.training_mentions(docs, gold)
+        mentions = [
+            sorted({*own, *_ends(dialogue)}, key=opening_order)
+            if VERDICT_LAYER in dialogue.layers
+            else own
+            for own, dialogue in zip(self.training_mentions(docs, gold), gold, strict=True)
+        ]
         entities, _ = number_entities(mentions, gold)
         return Batch(docs, mentions, entities=entities)
 
@@ -100,7 +125,7 @@ class BridgingResolver(DialoguePipe):
         batch, ranking = scores
         assert batch.entities is not None
         rows = {pair: row for row, pair in enumerate(batch.rows())}
-        anchors, relations = [-1] * len(rows), [-1] * len(rows)
+        anchors, relations, stricts = ([-1] * len(rows) for _ in range(3))
         for number, dialogue in enumerate(gold):
             for bridge in dialogue.bridges:
                 if (number, bridge.anaphor) in rows and (number, bridge.anchor) in rows:
@@ -108,13 +133,23 @@ class BridgingResolver(DialoguePipe):
                     anchors[row] = batch.entities[rows[number, bridge.anchor]]
                     if bridge.relation in self.labels:
                         relations[row] = self.labels.index(bridge.relation)
-        entities, anchor, relation = torch.tensor(
-            [batch.entities, anchors, relations], device=self.device
+                    stricts[row] = _IS_STRICT.get(bridge.relation or "", -1)
+                    if VERDICT_LAYER in dialogue.layers:
+                        stricts[row] = bridge.relation in _STRICT
+        in_full = [self.layer in gold[number].layers for number, _ in batch.rows()]
+        entities, anchor, relation, strict, full = torch.tensor(
+            [batch.entities, anchors, relations, stricts, in_full], device=self.device
         )
         anchor, relation = anchor[ranking.anaphors, None], relation[ranking.anaphors, None]
         correct = (entities[ranking.candidates] == anchor) & ranking.scores.isfinite()
-        counted = self._counted(batch, anchor[:, 0] >= 0)
+        counted = self._counted(batch, anchor[:, 0] >= 0) & full.bool()
         loss = marginal_loss(ranking.scores[counted] + _PRIOR, correct[counted])
+        if weight := self.cfg["strict_weight"]:
+            shares = correct / correct.sum(1, keepdim=True).clamp(min=1) * (strict[:, None] >= 0)
+            wanted = (strict[:, None] > 0).expand_as(correct)
+            loss += weight * binary_loss(ranking.pair_logits[..., len(self.labels)], wanted, shares)
+        # A verdict says what a proposed link is, and not which links there are.
+        correct, anchor = correct & full[:, None].bool(), anchor.where(full[:, None].bool(), -1)
         if weight := self.cfg["identity_weight"]:
             # Yu and Poesio's (2020) second task, which only shapes the layers that the two share.
             identity = ranking.pair_logits[..., -1].where(ranking.scores.isfinite(), -torch.inf)
@@ -139,6 +174,10 @@ class BridgingResolver(DialoguePipe):
             share = negatives * is_anaphor.sum() / (~is_anaphor).sum().clamp(min=1)
             others &= torch.rand(len(others), device=self.device) < share
         return is_anaphor | others
+
+
+def _ends(dialogue: Dialogue) -> list[Mention]:
+    return [end for bridge in dialogue.bridges for end in (bridge.anaphor, bridge.anchor)]
 
 
 @Language.factory(
@@ -167,6 +206,8 @@ class BridgingResolver(DialoguePipe):
         "first_mentions_only": True,
         "calibration": [1.0, 0.0],
         "least_confidence": 0.0,
+        "strict_threshold": 0.0,
+        "strict_weight": 0.0,
         "loss_weight": 1.0,
         "auxiliary_weight": 0.3,
         "by_entity": True,
@@ -186,6 +227,8 @@ def make_bridging_resolver(
     first_mentions_only: bool,
     calibration: list[float],
     least_confidence: float,
+    strict_threshold: float,
+    strict_weight: float,
     loss_weight: float,
     auxiliary_weight: float,
     by_entity: bool,
@@ -204,6 +247,8 @@ def make_bridging_resolver(
         first_mentions_only=first_mentions_only,
         calibration=calibration,
         least_confidence=least_confidence,
+        strict_threshold=strict_threshold,
+        strict_weight=strict_weight,
         loss_weight=loss_weight,
         auxiliary_weight=auxiliary_weight,
         by_entity=by_entity,

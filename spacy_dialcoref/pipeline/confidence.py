@@ -12,6 +12,8 @@ LINKS = ("likely", "all")
 # A link at this confidence is as likely right as wrong.
 LIKELY = 0.5
 _MARGIN = 1e-6
+# The settings that hide links which have passed their resolver's `threshold`.
+FILTERS = frozenset({"least_confidence", "strict_threshold"})
 
 
 def calibrated(probabilities: Tensor, calibration: Sequence[float]) -> Tensor:
@@ -32,12 +34,12 @@ def calibrator(calibration: Sequence[float]) -> Callable[[float], float]:
 
 
 def choose_links(nlp: Language, links: str) -> None:
-    """The choice "likely" keeps each resolver's `least_confidence`, and "all" lifts it."""
+    """The choice "likely" keeps each resolver's `FILTERS`, and "all" lifts them."""
     if links not in LINKS:
         raise DialcorefError(f"Unknown links {links!r}. Choose from {LINKS}.")
     for _, pipe in nlp.components:
         if isinstance(inner := getattr(pipe, "inner", None), Language):
             choose_links(inner, links)
         settings = getattr(pipe, "cfg", {})
-        if links == "all" and "least_confidence" in settings:
-            settings["least_confidence"] = 0.0
+        if links == "all":
+            settings.update(dict.fromkeys(FILTERS & settings.keys(), 0.0))

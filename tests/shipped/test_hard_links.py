@@ -152,6 +152,80 @@ CASES = {
         "Dana: Here at Spokewise we repair old bicycles, and our mechanics are volunteers.",
         lambda a: a.same("Spokewise", "we", "our"),
     ),
+    "you among three": (
+        "Judge Amari: I am asking whether the permit lapsed. / Mr. Voss: You are right that it"
+        " lapsed. / Judge Amari: When? / Mr. Voss: In May. The county can renew it. / Judge Lindt:"
+        " But the county never renewed it. The dates you gave are not in the record. / Mr. Voss:"
+        " Respectfully, when you say the record, the clerk's file has them.",
+        lambda a: (a.who("you"), a.who("you#2")) == ("Mr. Voss", "Judge Lindt"),
+    ),
+    "an addressee's prefix": (
+        "kip: my tests hang / lola: kip: did you pin the version? / max: lola: can you review my"
+        " patch? / kip: lola: yes I did / lola: max: send me your branch",
+        lambda a: (a.who("you#2"), a.who("your")) == ("lola", "max"),
+    ),
+    "the audience": (
+        "Rhea: Our guest today is Tomas. Welcome, Tomas. / Tomas: Glad to be here. / Olu: We saved"
+        " the best chair for you. / Tomas: Lovely. And for you as well, dear viewer, I wish a good"
+        " chair.",
+        lambda a: a.who("you#2") is None,
+    ),
+    "people, not an activity": (
+        "kip: the compiler maintainers refused my patch / lola: inlining would fix the slowdown"
+        " / kip: I doubt inlining will ever handle closures / lola: because they won't touch the"
+        " old backend",
+        lambda a: a.same("the compiler maintainers", "they"),
+    ),
+    "an event, not the nearest noun": (
+        "dev: The bank tries to debit me for next week. Either that works, and you keep letting me"
+        " use your gym. Or it bounces, and you cancel my pass.",
+        lambda a: "it" not in a.others("your gym").split(" / "),
+    ),
+    "a denied guess": (
+        "Ana: Somebody left a dog here. I forget who the owner was. He was very polite."
+        " / Bo: Victor? / Ana: No, it wasn't Victor.",
+        lambda a: "Victor" not in a.others("He"),
+    ),
+    "a participant as he": (
+        "Marco: And then the oven caught fire, again. / Olu: His hands, everyone. You can't see his"
+        " hands, but they are shaking. / Marco: My hands are fine.",
+        lambda a: a.who("His") == "Marco",
+    ),
+    "a pronoun against a bracket": (
+        "dev: start a timer, and later stop it(with timer.cancel()) when the page closes",
+        lambda a: a.same("a timer", "it"),
+    ),
+    "a speech tag after two quoted paragraphs": (
+        'Ana: Lydia Marsh, a teacher, said: "They need new books to pass the exam.\n\n'
+        "\"If they don't get them they'll fail,\" she added.",
+        lambda a: a.others("she").startswith("Lydia Marsh"),
+    ),
+    "a long name": (
+        "Ana: Edda Rose Finwick MBE (born July 14, 1975) is a sailor and broadcaster. She is the"
+        " chair of Harbourline. Finwick lives in Selby.",
+        lambda a: a.others("She").startswith("Edda Rose Finwick"),
+    ),
+    "deixis to a question": (
+        "Customer: When does my warranty run out? I'd love to keep the blender for my parrot's"
+        " smoothies. / Agent: Let me check that.",
+        lambda a: a.antecedents() == ["When does my warranty run out?"],
+    ),
+    "deixis past other remarks": (
+        "Ana: Last month we moved all billing to a new provider. / Bo: And the invoices came out in"
+        " Dutch. / Cy: We are teaching our clients languages. / Bo: Yeah. / Ana: So that was a"
+        " major migration.",
+        lambda a: a.antecedents() == ["Last month we moved all billing to a new provider."],
+    ),
+    "siblings as a bridge": (
+        "Ana: I packed some apples. I also have some sandwiches. / Bo: Do you sell scarves? I'd like"
+        " a woollen hat too.",
+        lambda a: not a.bridges(),
+    ),
+    "a contrast as a bridge": (
+        "Ana: Our coastal shops did well this spring. Inland shops did not. / Bo: I had six ovens"
+        " running, and now a single oven does the job.",
+        lambda a: not a.bridges(),
+    ),
 }
 
 
