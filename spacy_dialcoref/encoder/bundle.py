@@ -4,6 +4,7 @@ import json
 import zlib
 from typing import Any
 
+from .pretrained import without_pooler
 from .word_pieces import PieceTokenizer
 
 
@@ -21,7 +22,4 @@ def read_bundle(bundle: bytes) -> tuple[dict[str, Any], PieceTokenizer]:
 def untrained(config: dict[str, Any]) -> Any:
     from transformers import AutoConfig, AutoModel
 
-    transformer = AutoModel.from_config(AutoConfig.for_model(**config))
-    if hasattr(transformer, "pooler"):
-        transformer.pooler = None
-    return transformer.float()
+    return without_pooler(AutoModel.from_config(AutoConfig.for_model(**config)))

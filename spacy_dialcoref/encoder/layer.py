@@ -1,6 +1,5 @@
 """The encoder as a Thinc layer from Docs to a vector per token."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -19,16 +18,14 @@ from ..annotations.token_map import layout_of, speakers_of
 from ..errors import DialcorefError
 from .adapters import add_adapters
 from .bundle import read_bundle, untrained
-from .int8.runtime_cache import describe_origin
-from .network import Window, WindowEncoder, first_position
+from .network import Window, WindowEncoder
 from .prediction import Encoder
-from .pretrained import load_pretrained
+from .pretrained import describe_origin, load_pretrained
 from .windows import WindowPlanner
 from .word_pieces import PieceTokenizer
 
 _NAME = "dialcoref.encoder"
 _SMALLEST_WINDOW = 64
-_LOADED_BY = os.getpid()
 
 
 @registry.architectures("dialcoref.Encoder.v1")
@@ -111,7 +108,9 @@ def _build_module(
     if checkpointing:
         _enable_checkpointing(transformer)
     positions = getattr(transformer.config, "max_position_embeddings", None)
-    if positions and window > (positions := positions - first_position(transformer)):
+    # RoBERTa counts positions from just after its padding's id.
+    padding = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)
+    if positions and window > (positions := positions - (0 if padding is None else padding + 1)):
         raise DialcorefError(
             f"The window is {window} pieces, and {transformer.name_or_path} reads "
             f"{positions} at most. Set the encoder's `window` to that or less."
@@ -154,7 +153,6 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     shim = _encoder_of(model)
-    _mind_fork()
     layouts = [layout_of(doc) for doc in docs]
     plan = partial(shim.planner.plan, shuffle_speakers=is_train)
     plans = [plan(speakers_of(layout)) for layout in layouts]
@@ -186,7 +184,6 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
 
 def encode_from(model: Model, doc: Doc, first: int) -> Floats2d:
     """The vectors of a Doc's words from the `first` on. The others are context, and get zeros."""
-    _mind_fork()
     layout = layout_of(doc)
     windows = _encoder_of(model).planner.plan(speakers_of(layout), first=first)
     output = model.ops.alloc2f(len(doc), model.get_dim("nO"))
@@ -207,9 +204,3 @@ def _predict(
     for index, vectors in _encoder_of(model).predict(windows):
         output, rows = targets[index]
         output[rows] = torch2xp(vectors, ops=model.ops)
-
-
-def _mind_fork() -> None:
-    if os.getpid() != _LOADED_BY:
-        # A forked worker of `n_process` hangs on the thread pool that it inherits.
-        torch.set_num_threads(1)

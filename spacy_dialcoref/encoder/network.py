@@ -9,11 +9,13 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from .int8 import frozen_layers
-from .precision import has_bfloat16
+from .precision import has_bfloat16, trains_in_int8
 from .word_pieces import PieceTokenizer
 
 # Not cuDNN's, which is compiled anew for each shape of batch.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+Batch = list[int]  # Indices of windows.
 
 
 class Window(NamedTuple):
@@ -43,10 +45,10 @@ class WindowEncoder(nn.Module):
         self.sample, self.fingerprint = sample, fingerprint
         self.batch_pieces = batch_pieces
         self.is_learning = False
-        self._rounded: frozen_layers.Rounded | None = None
+        self._quantised: dict | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_rounded": None}
+        return {**self.__dict__, "_quantised": None}
 
     @property
     def device(self) -> torch.device:
@@ -54,26 +56,31 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Window], precision: str) -> Tensor:
         """For training. Returns (words, width), in float32, in the order of the windows."""
-        rounded = self._rounded_layers(precision)
+        int8 = self._int8_layers(precision)
         half = precision == "bfloat16" or (precision != "float32" and has_bfloat16(self.device))
         dtype = torch.bfloat16 if half else torch.float32
         vectors: dict[int, Tensor] = {}
         for batch in batch_by_length(windows, self.batch_pieces):
             rows = [windows[index].pieces for index in batch]
-            with frozen_layers.using(rounded), _attention(self.transformer, half and bool(rounded)):
+            with frozen_layers.using(int8), _attention(self.transformer, half and bool(int8)):
                 hidden = padded_pass(self.transformer, rows, self.tokenizer.padding, dtype)
             for index, row in zip(batch, hidden, strict=True):
                 outputs = torch.tensor(windows[index].outputs, device=row.device)
                 vectors[index] = row.index_select(0, outputs).float()
         return torch.cat([vectors[index] for index in range(len(windows))])
 
-    def _rounded_layers(self, precision: str) -> frozen_layers.Rounded:
-        worthwhile = frozen_layers.is_worthwhile(self.transformer, self.device)
-        if precision in ("float32", "bfloat16") or not worthwhile:
+    def _int8_layers(self, precision: str) -> dict:
+        wanted = precision in ("auto", "int8") and trains_in_int8(self.device)
+        # A layer that is recomputed in the backward pass would be recomputed in float32.
+        if not wanted or _is_checkpointed(self.transformer):
             return {}
-        if self._rounded is None:
-            self._rounded = frozen_layers.round_frozen_layers(self.transformer, self.sample)
-        return self._rounded
+        if self._quantised is None:
+            self._quantised = frozen_layers.quantise_frozen(self.transformer, self.sample)
+        return self._quantised
+
+
+def _is_checkpointed(transformer: nn.Module) -> bool:
+    return any(getattr(part, "gradient_checkpointing", False) for part in transformer.modules())
 
 
 @contextmanager
@@ -96,9 +103,7 @@ def padded_pass(
     mask = torch.arange(lengths[0]) < torch.tensor(lengths)[:, None]
     half = dtype != torch.float32
     # A layer that is recomputed in the backward pass must pick the same kernel out there.
-    recomputed = transformer.training and any(
-        getattr(module, "gradient_checkpointing", False) for module in transformer.modules()
-    )
+    recomputed = transformer.training and _is_checkpointed(transformer)
     with (
         sdpa_kernel(_ATTENTION) if device.type == "cuda" and not recomputed else nullcontext(),
         torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half),
@@ -114,15 +119,9 @@ def output_places(batch: Sequence[Window], length: int) -> Tensor:
     return torch.tensor([row * length + n for row, own in enumerate(batch) for n in own.outputs])
 
 
-def first_position(transformer: Any) -> int:
-    """RoBERTa counts positions from just after its padding's id."""
-    padding = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)
-    return 0 if padding is None else padding + 1
-
-
-def batch_by_length(windows: Sequence[Window], most_pieces: int) -> Iterator[list[int]]:
-    """Indices of windows, longest first, in batches that padding does not take past the limit."""
-    batch: list[int] = []
+def batch_by_length(windows: Sequence[Window], most_pieces: int) -> Iterator[Batch]:
+    """The longest first, in batches that padding does not take past the limit."""
+    batch: Batch = []
     for index in sorted(range(len(windows)), key=lambda index: -len(windows[index].pieces)):
         if batch and (len(batch) + 1) * len(windows[batch[0]].pieces) > most_pieces:
             yield batch

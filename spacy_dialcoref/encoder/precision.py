@@ -4,6 +4,7 @@ import platform
 from typing import Any
 
 import torch
+from thinc.api import get_torch_default_device
 
 from ..errors import DialcorefError
 
@@ -14,6 +15,17 @@ def check_precision(precision: str) -> str:
     if precision not in PRECISIONS:
         raise DialcorefError(f"Unknown precision {precision!r}. Choose from {PRECISIONS}.")
     return precision
+
+
+def default_device() -> torch.device:
+    """The device that spaCy was told to use."""
+    device = get_torch_default_device()
+    if device.type == "mps" and torch.__version__ < "2.10":
+        raise DialcorefError(
+            f"Apple's GPU needs torch 2.10 or later, for `embedding_bag`, and this is "
+            f"{torch.__version__}. Upgrade torch, or use the CPU."
+        )
+    return device
 
 
 def choose_type(precision: str, device: torch.device, *, quantisable: bool) -> torch.dtype:
@@ -55,8 +67,8 @@ def has_vnni() -> bool:
     return getattr(torch.cpu, "_is_vnni_supported", bool)()
 
 
-def multiplies_bytes(device: torch.device) -> bool:
-    """Whether to train with eight-bit products. On x86 only AMX's bfloat16 beats them."""
+def trains_in_int8(device: torch.device) -> bool:
+    """On x86, only AMX's bfloat16 beats int8 matmuls."""
     is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
     has_tiles = getattr(torch.cpu, "_is_amx_tile_supported", bool)()
     return device.type == "cpu" and is_x86 and not has_tiles

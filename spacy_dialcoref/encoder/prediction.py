@@ -2,50 +2,60 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
-from threading import RLock
 from typing import Any, NamedTuple
 
 import safetensors.torch
 import torch
-from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
+from . import forks
 from .adapters import merged_copy
 from .bundle import read_bundle, write_bundle
-from .int8.export_weights import Blueprint, Channels, measure
+from .int8.export_weights import ExportWeights
+from .int8.quantisation import Statistics
 from .int8.runtime import Runtime
 from .int8.runtime_cache import cache_file, read_cached, write_cached
-from .network import Window, WindowEncoder, batch_by_length, output_places, padded_pass
-from .precision import check_precision, choose_type, has_bfloat16, is_quantisable
+from .network import Batch, Window, WindowEncoder, batch_by_length, output_places, padded_pass
+from .precision import check_precision, choose_type, default_device, has_bfloat16, is_quantisable
 from .shim import TorchShim, read_message, read_tensors
 from .windows import WindowPlanner
 from .word_pieces import PieceTokenizer
 
-# A processor is fastest on what stays in its cache, and a GPU on what fills it.
-_CPU_PIECES, _GPU_PIECES = 256, 32_768
-# Deriving the tuned weights takes about as long as they save on this many pieces.
-_WORTH_DERIVING = 4096
-_changing = RLock()
+_GPU_PIECES = 32_768
+# Compiling takes about as long as it saves on this many pieces.
+_WORTH_COMPILING = 4096
+_STATISTICS = "channels"  # The key of the calibration statistics in a saved encoder.
 
 
-class _Tuned(NamedTuple):
-    """A faster copy of the transformer, and what tells whether the weights have changed since."""
+class _Loaded(NamedTuple):
+    """The module holds the saved weights and nobody has had it, so its runtime may be cached."""
 
-    stamp: Tensor | None
-    dtype: torch.dtype
-    encoder: Runtime | nn.Module
+    saved: bytes
+    cache: Path | None
+
+
+class _Compiled(NamedTuple):
+    """There is no module, only the int8 runtime of the saved weights."""
+
+    saved: bytes
+    runtime: Runtime
+
+
+class _Editable(NamedTuple):
+    """Anyone may have changed the module. A compiled copy holds while its stamp matches."""
+
+    compiled: Runtime | nn.Module | None = None
+    dtype: torch.dtype | None = None
+    stamp: object = None
 
 
 class Encoder(TorchShim):
-    """A loaded encoder that only predicts in int8 needs no torch module, and holds none.
+    """A transformer that is in one of three states.
 
-    It reads its runtime from the cache. The module is built when someone asks for it, and since
-    they may change it, nothing that is derived from then on is cached.
-
-    With a `storage_type` of int8, a fully trained encoder is saved whole, and needs no download.
-    Its channels are saved too, until it learns again, so even its first load needs no module.
+    Loading for int8 gives `_Compiled` if the cache has the runtime, or if the encoder was saved
+    whole with its calibration statistics. Otherwise it gives `_Loaded`, which the first prediction
+    turns into `_Compiled`. All other uses go through `_make_editable`, and there is no way back.
 
     origin: names the pretrained files, if they are on disk. settings: those that shape the module.
     """
@@ -63,20 +73,17 @@ class Encoder(TorchShim):
         super().__init__(build, rate_scale=rate_scale)
         self._plan, self._origin, self._settings = plan, origin, settings
         self.precision = check_precision(precision)
-        self._tuned: _Tuned | None = None
+        self._state: _Loaded | _Compiled | _Editable = _Editable()
         self._planner: WindowPlanner | None = None
-        # The weights as they were loaded, until the module is handed out.
-        self._saved: bytes | None = None
-        self._file: Path | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         # With its module, a pickle needs no file on the machine that opens it.
-        self._hold_module()
-        return {**self.__dict__, "_tuned": None}
+        self._make_editable()
+        return {**self.__dict__, "_state": _Editable()}
 
     @property
     def module(self) -> WindowEncoder:
-        self._hold_module()
+        self._make_editable()
         return super().module
 
     @property
@@ -90,87 +97,109 @@ class Encoder(TorchShim):
 
     @property
     def prediction_type(self) -> torch.dtype:
-        with _changing:
-            module = self._model if self._saved else self.module
-        if module is None:
-            return choose_type(self.precision, torch.device("cpu"), quantisable=True)
+        with forks.lock:
+            if isinstance(self._state, _Compiled):
+                return choose_type(self.precision, torch.device("cpu"), quantisable=True)
+            module = super().module
         quantisable = is_quantisable(module.transformer)
         return choose_type(self.precision, module.device, quantisable=quantisable)
 
-    def build(self, channels: dict[str, bytes] | None = None, **sizes: Any) -> None:
-        super().build(**sizes)
-        if channels:
-            self.cfg["channels"] = channels
-        self._planner, self._tuned, self._saved = self._plan(self._model.tokenizer), None, None
+    def build(self, **sizes: Any) -> None:
+        super().build(**{name: size for name, size in sizes.items() if name != _STATISTICS})
+        self.cfg, self._planner, self._state = sizes, self._plan(self._model.tokenizer), _Editable()
 
     def run(self, *inputs: Any, is_train: bool) -> Any:
-        self.module.is_learning, self._tuned = True, None
-        self.cfg.pop("channels", None)
+        self.module.is_learning, self._state = True, _Editable()
+        self.cfg.pop(_STATISTICS, None)
         return super().run(*inputs, self.precision, is_train=is_train)
 
     def to_device(self, device_type: str, device_id: int) -> None:
         if device_type != "cpu":
-            self._hold_module()
+            self._make_editable()
         super().to_device(device_type, device_id)
 
     def to_bytes(self) -> bytes:
-        if self._saved and self.storage_type == torch.float32:
-            return self._saved
-        self._hold_module()
+        if not isinstance(state := self._state, _Editable) and self.storage_type == torch.float32:
+            return state.saved
+        self._make_editable()
         if self._model is not None and self.storage_type == torch.int8 and self.is_whole:
             self.cfg["bundle"] = write_bundle(self._model.transformer, self._model.tokenizer)
             if is_quantisable(self._model.transformer):
                 # They are measured on one window, so they hold for these settings only.
-                measured = safetensors.torch.save(measure(self._model))
-                self.cfg["channels"] = {self._settings: measured}
+                statistics = ExportWeights.of(self._model).statistics
+                self.cfg[_STATISTICS] = {self._settings: safetensors.torch.save(statistics)}
         return super().to_bytes()
 
     def from_bytes(self, data: bytes) -> "Encoder":
-        wanted = self.precision in ("auto", "int8") and get_torch_default_device().type == "cpu"
         message = read_message(data)
-        sizes = message.get("sizes", {})
-        file = self._cache_file(data, sizes) if wanted else None
-        if cached := file and read_cached(file):
+        for_int8 = self.precision in ("auto", "int8") and default_device().type == "cpu"
+        if not for_int8 or (sizes := message.get("sizes")) is None:
+            super().from_bytes(data)
+            return self
+        cache = self._cache_file(data, sizes)
+        if cached := cache and read_cached(cache):
             # These weights have fitted this very encoder before, so there is nothing to check.
             runtime, tokenizer = cached
             self._planner = self._plan(PieceTokenizer(**json.loads(tokenizer)))
-            self._model, self._tuned = None, _Tuned(None, torch.int8, runtime)
-        elif wanted and (channels := self._saved_channels(sizes)):
+            self._model, self._state = None, _Compiled(data, runtime)
+        elif statistics := self._saved_statistics(sizes):
             config, pieces = read_bundle(sizes["bundle"])
             tensors = {n.partition(".")[2]: t.float() for n, t in read_tensors(message).items()}
             self._planner = self._plan(pieces)
-            self._derive_saved(Blueprint(config, tensors.__getitem__, channels), file)
+            self._compile_saved(ExportWeights(config, tensors.__getitem__, statistics), data, cache)
         else:
-            before = self._model
             super().from_bytes(data)
-            if self._model is before or not wanted:
-                return self
             # The pretrained files may only now have been downloaded.
-            file = file or self._cache_file(data, sizes)
-        self._saved, self._file = data, file
+            self._state = _Loaded(data, cache or self._cache_file(data, sizes))
         return self
 
     def _cache_file(self, data: bytes, sizes: dict[str, Any]) -> Path | None:
         origin = "bundle" if "bundle" in sizes else self._origin()
         return cache_file(data, origin + self._settings) if origin else None
 
-    def _saved_channels(self, sizes: dict[str, Any]) -> Channels | None:
-        saved = sizes.get("channels", {}).get(self._settings)
+    def _saved_statistics(self, sizes: dict[str, Any]) -> Statistics | None:
+        saved = sizes.get(_STATISTICS, {}).get(self._settings)
         return saved and safetensors.torch.load(saved)
 
-    def _hold_module(self) -> None:
-        with _changing:
-            if self._saved is None:
-                return
-            saved, tuned = self._saved, self._tuned
-            if self._model is None:
+    def _compile_saved(self, weights: ExportWeights, saved: bytes, cache: Path | None) -> None:
+        runtime = Runtime.compile(weights)
+        self._model, self._state = None, _Compiled(saved, runtime)
+        if cache:
+            write_cached(cache, runtime, json.dumps(self.planner.tokenizer.settings()))
+
+    def _make_editable(self) -> None:
+        with forks.lock:
+            if isinstance(state := self._state, _Loaded):
+                self._state = _Editable()
+            elif isinstance(state, _Compiled):
                 try:
-                    super().from_bytes(saved)
+                    super().from_bytes(state.saved)
                 except BaseException:
-                    self._model, self._saved, self._tuned = None, saved, tuned
+                    self._model, self._state = None, state
                     raise
                 super().to_device("cpu", 0)
-            self._saved, self._tuned = None, tuned and tuned._replace(stamp=_stamp(self._model))
+                self._state = _Editable(state.runtime, torch.int8, _stamp(self._model))
+
+    def _compiled(self, dtype: torch.dtype, pieces: int) -> Runtime | nn.Module | None:
+        """A faster copy of the current weights, unless the next update would only discard it."""
+        with forks.lock:
+            if dtype == torch.int8 and isinstance(self._state, _Loaded):
+                self._compile_saved(ExportWeights.of(self._model), *self._state)
+            if dtype == torch.int8 and isinstance(self._state, _Compiled):
+                return self._state.runtime
+            stamp = _stamp(module := self.module)
+            if isinstance(self._state, _Editable) and self._state[1:] == (dtype, stamp):
+                return self._state.compiled
+            self._state = _Editable()
+            if module.is_learning and pieces < _WORTH_COMPILING:
+                return None
+            compiled = (
+                Runtime.compile(ExportWeights.of(module, self._saved_statistics(self.cfg)))
+                if dtype == torch.int8
+                else merged_copy(module.transformer, dtype)
+            )
+            self._state = _Editable(compiled, dtype, stamp)
+            return compiled
 
     @torch.no_grad()
     def predict(self, windows: Sequence[Window]) -> Iterator[tuple[int, Tensor]]:  # type: ignore[override]
@@ -178,72 +207,29 @@ class Encoder(TorchShim):
 
         On a CPU, a window's vectors do not depend on the other windows, to the last bit.
         """
-        dtype = self.prediction_type
-        encoder = None if self.precision == "float32" else self._tune(dtype, windows)
-        if isinstance(encoder, Runtime):
-            batches = list(_batch_equal_lengths(windows))
-            results = encoder([[windows[i] for i in batch] for batch in batches])
-            for batch, vectors in zip(batches, results, strict=True):
-                yield from _outputs(windows, batch, vectors)
-            return
+        dtype, pieces = self.prediction_type, sum(len(window.pieces) for window in windows)
+        fast = None if self.precision == "float32" else self._compiled(dtype, pieces)
+        found = fast(windows) if isinstance(fast, Runtime) else self._in_torch(fast, windows, dtype)
+        for batch, vectors in found:
+            sizes = [len(windows[index].outputs) for index in batch]
+            yield from zip(batch, vectors.split(sizes), strict=True)
+
+    def _in_torch(
+        self, compiled: nn.Module | None, windows: Sequence[Window], dtype: torch.dtype
+    ) -> Iterator[tuple[Batch, Tensor]]:
         module = self.module
         if dtype == torch.int8:
             dtype = torch.bfloat16 if has_bfloat16(module.device) else torch.float32
         most_pieces = 0 if module.device.type == "cpu" else max(module.batch_pieces, _GPU_PIECES)
         for batch in batch_by_length(windows, most_pieces):
             rows, padding = [windows[i].pieces for i in batch], module.tokenizer.padding
-            hidden = padded_pass(encoder or module.transformer, rows, padding, dtype)
+            hidden = padded_pass(compiled or module.transformer, rows, padding, dtype)
             places = output_places([windows[i] for i in batch], hidden.shape[1]).to(hidden.device)
-            yield from _outputs(windows, batch, hidden.flatten(0, 1)[places].float())
-
-    def _tune(self, dtype: torch.dtype, windows: Sequence[Window]) -> Runtime | nn.Module | None:
-        """The tuned copy of the current weights, unless the next update would only discard it."""
-        with _changing:
-            if self._saved and dtype == torch.int8:
-                ready = self._tuned or self._derive_saved(Blueprint.of(self._model), self._file)
-                return ready.encoder
-            module = self.module
-            stamp, tuned = _stamp(module), self._tuned
-            if tuned and tuned.dtype == dtype and _is_same(tuned.stamp, stamp):
-                return tuned.encoder
-            self._tuned = tuned = None
-            if module.is_learning and sum(len(w.pieces) for w in windows) < _WORTH_DERIVING:
-                return None
-            if dtype == torch.int8:
-                blueprint = Blueprint.of(module, self._saved_channels(self.cfg))
-                self._tuned = _Tuned(stamp, dtype, Runtime.derive(blueprint))
-            else:
-                self._tuned = _Tuned(stamp, dtype, merged_copy(module.transformer, dtype))
-            return self._tuned.encoder
-
-    def _derive_saved(self, blueprint: Blueprint, file: Path | None) -> _Tuned:
-        runtime = Runtime.derive(blueprint)
-        self._model, self._tuned = None, _Tuned(None, torch.int8, runtime)
-        if file:
-            write_cached(file, runtime, json.dumps(self.planner.tokenizer.settings()))
-        return self._tuned
+            yield batch, hidden.flatten(0, 1)[places].float()
 
 
-def _stamp(module: nn.Module) -> Tensor:
+def _stamp(module: nn.Module) -> tuple[torch.device, list[float]]:
     """A few values of each trained tensor: an update through `.data` leaves no other trace."""
     trained = [p for p in module.parameters() if p.requires_grad] or list(module.parameters())
-    return torch.cat([parameter.detach().reshape(-1)[:64] for parameter in trained])
-
-
-def _is_same(old: Tensor | None, new: Tensor) -> bool:
-    return old is not None and old.device == new.device and torch.equal(old, new)
-
-
-def _batch_equal_lengths(windows: Sequence[Window]) -> Iterator[list[int]]:
-    lengths = [len(window.pieces) for window in windows]
-    ordered = sorted(range(len(windows)), key=lengths.__getitem__, reverse=True)
-    for length, group in groupby(ordered, lengths.__getitem__):
-        indices, size = list(group), max(1, _CPU_PIECES // length)
-        yield from (indices[start : start + size] for start in range(0, len(indices), size))
-
-
-def _outputs(
-    windows: Sequence[Window], batch: list[int], vectors: Tensor
-) -> Iterator[tuple[int, Tensor]]:
-    """vectors: those of the batch's outputs, end to end."""
-    return zip(batch, vectors.split([len(windows[index].outputs) for index in batch]), strict=True)
+    values = torch.cat([parameter.detach().reshape(-1)[:64] for parameter in trained])
+    return values.device, values.tolist()

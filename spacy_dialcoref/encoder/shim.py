@@ -7,15 +7,16 @@ from typing import Any
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import Model, Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, Shim, torch2xp, xp2torch
 from torch import Tensor, nn
 
 from ..errors import DialcorefError
-from .int8.quantisation import round_rows
+from .int8.quantisation import quantise_rows
+from .precision import default_device
 
 # Version 2 added weights in eight bits, and the encoder's bundle. The rest is still written as 1.
 WEIGHTS_VERSION = 2
-_STEPS = ":steps"
+_SCALES = ":steps"
 
 
 class TorchShim(Shim):
@@ -45,7 +46,7 @@ class TorchShim(Shim):
 
     def build(self, **sizes: Any) -> None:
         self.cfg = sizes
-        self._model = self._build(**sizes).to(get_torch_default_device()).eval()
+        self._model = self._build(**sizes).to(default_device()).eval()
 
     def run(self, *inputs: Any, is_train: bool) -> Any:
         if not is_train:
@@ -85,11 +86,11 @@ class TorchShim(Shim):
         if self._model is None:
             return srsly.msgpack_dumps({"version": 1})
         tensors = {name: p.data.cpu() for name, p in self.trained_parameters().items()}
-        is_rounded = self.storage_type == torch.int8
-        version = 2 if is_rounded or "bundle" in self.cfg else 1
+        is_int8 = self.storage_type == torch.int8
+        version = 2 if is_int8 or "bundle" in self.cfg else 1
         message: dict[str, Any] = {"version": version, "sizes": self.cfg}
-        if is_rounded:
-            message["rounded"] = _write_rounded(tensors)
+        if is_int8:
+            message["rounded"] = _write_int8(tensors)
         else:
             tensors = {name: t.to(self.storage_type, copy=True) for name, t in tensors.items()}
             message["weights"] = safetensors.torch.save(tensors)
@@ -122,25 +123,25 @@ def read_message(data: bytes) -> dict[str, Any]:
 
 def read_tensors(message: dict[str, Any]) -> dict[str, Tensor]:
     if "rounded" in message:
-        return _read_rounded(message["rounded"])
+        return _read_int8(message["rounded"])
     return safetensors.torch.load(message["weights"])
 
 
-def _write_rounded(tensors: dict[str, Tensor]) -> bytes:
-    """Matrices in int8, with a step for each row. Few levels are large, so they compress."""
+def _write_int8(tensors: dict[str, Tensor]) -> bytes:
+    """Matrices in int8, with a scale for each row. Few values are large, so they compress."""
     stored = dict(tensors)
     for name, tensor in tensors.items():
         if tensor.ndim == 2:
-            stored[name], stored[name + _STEPS] = round_rows(tensor)
+            stored[name], stored[name + _SCALES] = quantise_rows(tensor)
     return zlib.compress(safetensors.torch.save(stored))
 
 
-def _read_rounded(data: bytes) -> dict[str, Tensor]:
+def _read_int8(data: bytes) -> dict[str, Tensor]:
     stored = safetensors.torch.load(zlib.decompress(data))
     return {
-        name: tensor * stored[name + _STEPS][:, None] if tensor.ndim == 2 else tensor
+        name: tensor * stored[name + _SCALES][:, None] if tensor.ndim == 2 else tensor
         for name, tensor in stored.items()
-        if not name.endswith(_STEPS)
+        if not name.endswith(_SCALES)
     }
 
 

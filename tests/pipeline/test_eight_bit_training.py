@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from spacy_dialcoref.encoder.int8 import frozen_layers
 from spacy_dialcoref.encoder.layer import encoders_of
 from spacy_dialcoref.encoder.network import Window
+from spacy_dialcoref.encoder.precision import trains_in_int8
 from tests.pipeline import tiny
 
 
@@ -18,9 +18,9 @@ def gradient(encoder, precision):
 
 def test_the_gradient_is_nearly_the_same(tiny_encoder):
     encoder = encoders_of(tiny.build(tiny_encoder, ["mention_extractor"], adapter_rank=4))[0].module
-    if not frozen_layers.is_worthwhile(encoder.eval(), encoder.device):
+    if not trains_in_int8(encoder.device):
         pytest.skip("this processor is not x86, or has AMX")
-    exact, rounded = gradient(encoder, "float32"), gradient(encoder, "auto")
-    assert not torch.equal(exact, rounded)
-    assert torch.cosine_similarity(exact, rounded, 0) > 0.99
+    exact, quantised = gradient(encoder, "float32"), gradient(encoder, "auto")
+    assert not torch.equal(exact, quantised)
+    assert torch.cosine_similarity(exact, quantised, 0) > 0.99
     assert torch.equal(gradient(encoder, "float32"), exact)

@@ -1,4 +1,4 @@
-"""The tuned encoder computes what the plain one does, whatever happens to the pipeline."""
+"""The compiled encoder computes what the plain one does, whatever happens to the pipeline."""
 
 import pickle
 import shutil
@@ -13,15 +13,15 @@ from transformers import AutoConfig, AutoModel
 
 from spacy_dialcoref import DialcorefError, dialogue_doc
 from spacy_dialcoref.encoder import precision as precision_module
-from spacy_dialcoref.encoder.int8.export_weights import Blueprint
-from spacy_dialcoref.encoder.int8.graph import build_graph
+from spacy_dialcoref.encoder.int8.export import export_graph
+from spacy_dialcoref.encoder.int8.export_weights import ExportWeights
 from spacy_dialcoref.encoder.int8.runtime import Runtime
 from spacy_dialcoref.encoder.layer import encoders_of
 from spacy_dialcoref.evaluation.benchmark.texts import Texts
 from tests.pipeline import tiny
 
 pytestmark = pytest.mark.usefixtures("cache")
-TUNED = ["bfloat16", "int8"]
+COMPILED = ["bfloat16", "int8"]
 CHATS = Texts.bundled().chats[:5]
 
 
@@ -81,9 +81,9 @@ def write_encoder(tiny_encoder, folder, kind):
     return folder
 
 
-@pytest.mark.parametrize("precision", TUNED)
+@pytest.mark.parametrize("precision", COMPILED)
 @pytest.mark.parametrize("kind", ["bert", "roberta", "modernbert"])
-def test_tuned_vectors_are_close_to_plain_ones(tiny_encoder, tmp_path, kind, precision):
+def test_compiled_vectors_are_close_to_plain_ones(tiny_encoder, tmp_path, kind, precision):
     folder = write_encoder(tiny_encoder, tmp_path / kind, kind)
     nlp = tiny.build(folder, [], window=128, context=32, adapter_rank=4, precision=precision)
     if (kind, precision) == ("modernbert", "int8"):
@@ -106,10 +106,10 @@ def test_auto_is_the_same_on_every_processor(folder, monkeypatch, bfloat16):
 def test_no_two_products_overflow_on_a_processor_without_vnni(folder, monkeypatch):
     def largest_sum(nlp):
         module = encoders_of(nlp)[0].module
-        graph = onnx.load_from_string(build_graph(Blueprint.of(module))).graph
+        graph = onnx.load_from_string(export_graph(ExportWeights.of(module))).graph
         arrays = map(onnx.numpy_helper.to_array, graph.initializer)
-        levels = [array.astype(int) for array in arrays if array.dtype == "int8" and array.ndim]
-        return 255 * max(abs(own[::2] + own[1::2]).max() for own in levels)
+        values = [array.astype(int) for array in arrays if array.dtype == "int8" and array.ndim]
+        return 255 * max(abs(own[::2] + own[1::2]).max() for own in values)
 
     nlp = load(folder, "int8")
     monkeypatch.setattr(precision_module, "adds_pairs_in_16_bits", lambda: False)
@@ -127,12 +127,12 @@ def test_another_kind_of_encoder_still_gets_merged_adapters(tiny_encoder, tmp_pa
     assert 0 < distance(vectors(nlp), plain_vectors(nlp)) < 1e-3
 
 
-@pytest.mark.parametrize("precision", TUNED)
+@pytest.mark.parametrize("precision", COMPILED)
 def test_the_links_are_those_of_float32(fitted, folder, precision):
     assert tiny.resolve(load(folder, precision)) == tiny.resolve(fitted)
 
 
-@pytest.mark.parametrize("precision", TUNED)
+@pytest.mark.parametrize("precision", COMPILED)
 def test_predicting_changes_nothing_that_is_saved(tiny_encoder, precision):
     nlp = tiny.build(tiny_encoder, [], adapter_rank=4, precision=precision)
     disturb(nlp)
@@ -142,20 +142,20 @@ def test_predicting_changes_nothing_that_is_saved(tiny_encoder, precision):
     assert numpy.array_equal(vectors(pickle.loads(pickle.dumps(nlp))), expected)
 
 
-def test_training_derives_again_only_for_a_large_batch(tiny_encoder, monkeypatch):
+def test_training_compiles_again_only_for_a_large_batch(tiny_encoder, monkeypatch):
     nlp = tiny.build(tiny_encoder, adapter_rank=4, precision="int8")
     before = vectors(nlp)
     tiny.fit(nlp, 5, rate=0.05)
-    expected, derived, derive = plain_vectors(nlp), [], Runtime.derive
-    monkeypatch.setattr(Runtime, "derive", lambda *given: derived.append(1) or derive(*given))
+    expected, compiled, compile_ = plain_vectors(nlp), [], Runtime.compile
+    monkeypatch.setattr(Runtime, "compile", lambda *given: compiled.append(1) or compile_(*given))
     assert distance(before, expected) > 0.2
-    assert distance(vectors(nlp), expected) < 0.05 and not derived
+    assert distance(vectors(nlp), expected) < 0.05 and not compiled
     for _ in range(2):
         assert distance(vectors(nlp, CHATS * 4)[: len(expected)], expected) < 0.05
-    assert len(derived) == 1
+    assert len(compiled) == 1
 
 
-@pytest.mark.parametrize("precision", ["float32", *TUNED])
+@pytest.mark.parametrize("precision", ["float32", *COMPILED])
 def test_threads_processes_and_batches_agree(folder, precision):
     nlp = load(folder, precision)
     texts = tiny.TEXTS * 3

@@ -11,7 +11,7 @@ import spacy
 from transformers import AutoModel
 
 from spacy_dialcoref import DialcorefError
-from spacy_dialcoref.encoder import runtime_cache
+from spacy_dialcoref.encoder.int8 import runtime_cache
 from tests.pipeline import tiny
 
 

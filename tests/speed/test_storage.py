@@ -52,7 +52,7 @@ def test_its_first_load_builds_no_module_and_a_copy_with_one_agrees(whole, cache
     assert (vectors(pickle.loads(pickle.dumps(nlp))) == expected).all()
 
 
-def test_once_it_has_learnt_its_channels_are_measured_anew(whole, cache, tmp_path):
+def test_once_it_has_learnt_it_is_calibrated_anew(whole, cache, tmp_path):
     nlp = tiny.fit(spacy.load(whole, config=ABSENT), 2, rate=0.02)
     nlp.to_disk(tmp_path / "tuned")
     encoders_of(nlp)[0].storage_type = torch.int8

@@ -1,87 +1,72 @@
-"""Eight-bit products with the frozen weights, for training on an x86 processor without AMX.
+"""Int8 matmuls with the frozen weights, for training on an x86 processor without AMX.
 
 They are most of a step there. The adapters and attention stay in floats.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from ..adapters import AdaptedLinear
-from ..precision import adds_pairs_in_16_bits, multiplies_bytes
-from .matmul import multiply_bytes
-from .quantisation import TINY, round_rows
+from ..precision import adds_pairs_in_16_bits
+from .quantisation import calibrate, quantise_rows, smoothing
+from .session import session_of
 
 
-class EightBitWeights:
-    """A frozen linear layer, rounded once for its outputs and once for its inputs' gradient.
+class FrozenLinear:
+    """A linear layer, quantised once for its outputs and once for its inputs' gradient."""
 
-    A few of RoBERTa's channels are many times larger than the rest, so each is first centred and
-    scaled by how it behaves in `sample` (SmoothQuant: Xiao et al., 2023).
-    """
-
-    def __init__(self, layer: nn.Linear, sample: Tensor) -> None:
-        weight, mean = layer.weight.detach(), sample.mean(0)
-        spread = (sample - mean).abs().amax(0)
-        spread = spread.clamp(min=max(float(spread.median()), TINY)).sqrt()
-        self.shift, self.scale = -mean / spread, 1 / spread
+    def __init__(self, layer: nn.Linear, mean: Tensor, variance: Tensor) -> None:
+        weight = layer.weight.detach()
+        self.scale = smoothing(weight, variance)
+        self.shift = -mean * self.scale
         self.bias = weight @ mean + (0 if layer.bias is None else layer.bias.detach())
-        self.onward, self.back = _columns(weight * spread), _columns(weight.T)
+        self.onward, self.back = _columns(weight / self.scale), _columns(weight.T)
 
     def __call__(self, inputs: Tensor) -> Tensor:
         return _Linear.apply(inputs.flatten(0, -2).float(), self).unflatten(0, inputs.shape[:-1])
 
 
-Rounded = dict[nn.Linear, EightBitWeights]
-
-
 class _Linear(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, inputs: Tensor, weights: EightBitWeights) -> Tensor:
-        context.weights = weights
-        smooth = torch.addcmul(weights.shift, inputs, weights.scale)
-        return multiply_bytes(smooth, *weights.onward).add_(weights.bias)
+    def forward(context: Any, inputs: Tensor, layer: FrozenLinear) -> Tensor:
+        context.layer = layer
+        smooth = torch.addcmul(layer.shift, inputs, layer.scale)
+        return _int8_matmul(smooth, layer.onward).add_(layer.bias)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return multiply_bytes(gradient, *context.weights.back), None
+        return _int8_matmul(gradient, context.layer.back), None
 
 
-def _columns(weight: Tensor) -> tuple[Tensor, Tensor]:
-    levels, steps = round_rows(weight, in_pairs=adds_pairs_in_16_bits())
-    return levels.T.contiguous(), steps
+def _columns(weight: Tensor) -> dict[str, Any]:
+    values, scales = quantise_rows(weight, in_pairs=adds_pairs_in_16_bits())
+    return {"weight": values.T.contiguous().numpy(), "scales": scales.numpy()}
 
 
-def is_worthwhile(transformer: nn.Module, device: torch.device) -> bool:
-    # A layer that is recomputed in the backward pass would be recomputed in float32.
-    recomputed = any(getattr(m, "gradient_checkpointing", False) for m in transformer.modules())
-    return multiplies_bytes(device) and not recomputed
+def _int8_matmul(rows: Tensor, columns: dict[str, Any]) -> Tensor:
+    session = session_of(_matmul_graph, _matmul_graph)
+    return torch.from_numpy(session.run(None, {"rows": rows.detach().numpy(), **columns})[0])
 
 
-@torch.no_grad()
-def round_frozen_layers(transformer: nn.Module, sample: list[int]) -> Rounded:
-    """sample: the pieces of some ordinary text.
+def _matmul_graph() -> bytes:
+    from .graph import FLOAT, INT8, Graph
 
-    It is read without the adapters, so a run that is stopped and continued rounds the same way.
-    """
-    rounded: Rounded = {}
+    graph = Graph(rows=(FLOAT, ("N", "K")), weight=(INT8, ("K", "M")), scales=(FLOAT, ("M",)))
+    graph.take_shape("rows")
+    return graph.finish(graph.matmul(graph.quantise("rows"), "weight", "scales"))
 
-    def measure(layer: nn.Linear, inputs: tuple[Tensor, ...]) -> None:
-        rounded[layer] = EightBitWeights(layer, inputs[0].flatten(0, -2))
 
+def quantise_frozen(transformer: nn.Module, sample: list[int]) -> dict[nn.Linear, FrozenLinear]:
+    """Calibrated without the adapters, so that a continued run quantises as it did before."""
     adapted = {m: m.base.__call__ for m in transformer.modules() if isinstance(m, AdaptedLinear)}
-    if adapted:
-        was_training = transformer.training
-        with ExitStack() as stack, using(adapted):
-            for layer in transformer.modules():
-                if isinstance(layer, nn.Linear):
-                    stack.enter_context(layer.register_forward_pre_hook(measure))
-            transformer.eval()(input_ids=torch.tensor([sample]))
-        transformer.train(was_training)
-    return rounded
+    layers = {name: m for name, m in transformer.named_modules() if isinstance(m, nn.Linear)}
+    with using(adapted):
+        statistics = calibrate(transformer, sample, layers) if adapted else {}
+    return {layers[name]: FrozenLinear(layers[name], *own) for name, own in statistics.items()}
 
 
 @contextmanager

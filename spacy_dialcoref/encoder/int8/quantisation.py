@@ -1,15 +1,18 @@
-"""Rounding a linear layer to eight bits, so that its outputs change as little as they can.
+"""Quantising a linear layer to int8, so that its outputs change as little as they can.
 
-A row's largest value sets its step, and a few of RoBERTa's channels are many times larger than the
+A row's largest value sets its scale, and a few of RoBERTa's channels are many times as large as the
 rest. So each channel is centred and scaled (SmoothQuant: Xiao et al., 2023), and what still stands
 out is spread over its block by a rotation (QuaRot: Ashkboos et al., 2024), which halves the error.
 """
 
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import partial
 from math import gcd
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .. import precision
 
@@ -17,26 +20,46 @@ TINY = 1e-12
 _BLOCK = 64
 _PRIOR = 0.6
 
+# For each linear layer, by name: the mean and the variance of each of its inputs, as two rows.
+Statistics = dict[str, Tensor]
 
-class RoundedLinear(NamedTuple):
-    """About `inputs @ levels * steps + bias`. levels: (inputs, outputs), in int8."""
 
-    levels: Tensor
-    steps: Tensor
+class QuantisedLinear(NamedTuple):
+    """About `inputs @ values * scales + bias`. values: (inputs, outputs), in int8."""
+
+    values: Tensor
+    scales: Tensor
     bias: Tensor
 
 
-def round_rows(weight: Tensor, *, in_pairs: bool = False) -> tuple[Tensor, Tensor]:
-    """Levels in int8, and the step between them in each row.
+@torch.no_grad()
+def calibrate(model: nn.Module, sample: list[int], layers: Mapping[str, nn.Module]) -> Statistics:
+    """sample: the pieces of some ordinary text."""
+    statistics: Statistics = {}
 
-    in_pairs: keep the sum of each two levels within 128 too, so that 255 times it fits 16 bits.
+    def record(name: str, layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        rows = inputs[0].flatten(0, -2).cpu()
+        statistics[name] = torch.stack([rows.mean(0), rows.var(0)])
+
+    with ExitStack() as stack:
+        for name, layer in layers.items():
+            stack.enter_context(layer.register_forward_pre_hook(partial(record, name)))
+        stack.callback(model.train, model.training)
+        model.eval()(input_ids=torch.tensor([sample], device=next(model.parameters()).device))
+    return statistics
+
+
+def quantise_rows(weight: Tensor, *, in_pairs: bool = False) -> tuple[Tensor, Tensor]:
+    """Values in int8, and a scale for each row.
+
+    in_pairs: keep the sum of each two values within 128 too, so that 255 times it fits 16 bits.
     """
     largest = weight.abs().amax(1)
     if in_pairs:
         sums = weight[:, :-1:2] + weight[:, 1::2]
         largest = torch.maximum(largest, sums.abs().amax(1))
-    steps = largest.clamp_(min=TINY) / 127
-    return (weight / steps[:, None]).round_().to(torch.int8), steps
+    scales = largest.clamp_(min=TINY) / 127
+    return (weight / scales[:, None]).round_().to(torch.int8), scales
 
 
 def rotation(width: int) -> Tensor:
@@ -55,18 +78,15 @@ def rotate(rows: Tensor) -> Tensor:
 
 
 def smoothing(weight: Tensor, variance: Tensor) -> Tensor:
-    """A scale for each input channel, which shares its size evenly with the weights that read it.
-
-    variance: of each channel, in a sample of ordinary text.
-    """
+    """A scale for each input channel, which shares its size evenly with the weights on it."""
     # A channel that is quiet in the sample may not be so in other talk.
     spread = (variance + _PRIOR * variance.median()).sqrt().clamp(min=TINY)
     reach = weight.square().mean(0).sqrt()
     return (reach.clamp(min=max(float(reach.median()) / 100, TINY)) / spread).sqrt()
 
 
-def deal(scale: Tensor) -> tuple[Tensor, Tensor]:
-    """An order of the channels that gives each block the same scales, nearly, and those scales.
+def block_permutation(scale: Tensor) -> tuple[Tensor, Tensor]:
+    """A permutation of the channels that gives each block nearly the same scales, and those.
 
     They can then be part of the blocks' rotation, and cost no time.
     """
@@ -74,9 +94,9 @@ def deal(scale: Tensor) -> tuple[Tensor, Tensor]:
     return places.T.flatten(), scale[places].log().mean(1).exp()
 
 
-def round_linear(weight: Tensor, bias: Tensor, mean: Tensor | None = None) -> RoundedLinear:
-    """For inputs that have been rotated. The rounding costs nothing at their unrotated `mean`."""
-    levels, steps = round_rows(rotate(weight), in_pairs=precision.adds_pairs_in_16_bits())
+def quantise_linear(weight: Tensor, bias: Tensor, mean: Tensor | None = None) -> QuantisedLinear:
+    """For inputs that have been rotated. The result is exact at their unrotated `mean`."""
+    values, scales = quantise_rows(rotate(weight), in_pairs=precision.adds_pairs_in_16_bits())
     if mean is not None:
-        bias = bias + weight @ mean - levels.float() @ rotate(mean) * steps
-    return RoundedLinear(levels.T, steps, bias)
+        bias = bias + weight @ mean - values.float() @ rotate(mean) * scales
+    return QuantisedLinear(values.T, scales, bias)

@@ -1,58 +1,64 @@
 """Prediction in int8 on a CPU, by ONNX Runtime."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import wait
-from threading import Lock
+from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from ..network import Window, output_places
-from .export_weights import Blueprint
-from .session import open_session, start_run
+from ..network import Batch, Window, output_places
+from .export_weights import ExportWeights
+from .session import session_of, start_run
 
-_opening = Lock()
+# A processor is fastest on what stays in its cache.
+_BATCH_PIECES = 256
 
 
+@dataclass(eq=False)
 class Runtime:
     """graph: an ONNX file's bytes, in uint8. embeddings: (pieces, width), in float16."""
 
-    def __init__(self, graph: Tensor, embeddings: Tensor) -> None:
-        self.graph, self.embeddings = graph, embeddings
-        # One for each number of threads: a forked worker, which has one, can neither use nor close
-        # a session whose threads stayed behind in its parent.
-        self._sessions: dict[int, Any] = {}
+    graph: Tensor
+    embeddings: Tensor
 
     @classmethod
-    def derive(cls, blueprint: Blueprint) -> "Runtime":
-        from .graph import build_graph
+    def compile(cls, weights: ExportWeights) -> "Runtime":
+        from .export import export_graph
 
-        graph = torch.frombuffer(bytearray(build_graph(blueprint)), dtype=torch.uint8)
-        return cls(graph, blueprint.tensor("embeddings.word_embeddings.weight").half())
+        graph = torch.frombuffer(bytearray(export_graph(weights)), dtype=torch.uint8)
+        return cls(graph, weights.tensor("embeddings.word_embeddings.weight").half())
 
-    def __call__(self, batches: list[list[Window]]) -> Iterator[Tensor]:
-        """A batch has windows of one length, and gives (outputs, width). No window affects another.
+    def __call__(self, windows: Sequence[Window]) -> Iterator[tuple[Batch, Tensor]]:
+        """Batches, each with its (outputs, width) vectors. No window affects another.
 
         Each thread takes a batch of its own: threads that share one wait for each other at every
         operator. A thread that is left without one helps the others.
         """
-        threads = torch.get_num_threads()
-        with _opening:
-            if threads not in self._sessions:
-                self._sessions[threads] = open_session(self.graph.numpy().tobytes(), threads)
-        session = self._sessions[threads]
+        session = session_of(self, lambda: self.graph.numpy().tobytes())
+        batches, threads = list(_batch_equal_lengths(windows)), torch.get_num_threads()
         for start in range(0, len(batches), threads):
-            *others, last = map(self._inputs, batches[start : start + threads])
+            group = batches[start : start + threads]
+            *others, last = (self._inputs([windows[i] for i in batch]) for batch in group)
             started = [start_run(session, inputs) for inputs in others]
             try:
                 [own] = session.run(None, last)
             finally:
                 # The session's threads read `others` in place, also after an interrupt.
                 wait(started)
-            for [vectors] in [*(future.result() for future in started), own]:
-                yield torch.from_numpy(vectors)
+            results = [*(future.result() for future in started), own]
+            yield from zip(group, (torch.from_numpy(result[0]) for result in results), strict=True)
 
     def _inputs(self, batch: list[Window]) -> dict[str, Any]:
         words = self.embeddings[torch.tensor([window.pieces for window in batch])].float()
         return {"words": words.numpy(), "places": output_places(batch, words.shape[1]).numpy()}
+
+
+def _batch_equal_lengths(windows: Sequence[Window]) -> Iterator[Batch]:
+    lengths = [len(window.pieces) for window in windows]
+    ordered = sorted(range(len(windows)), key=lengths.__getitem__, reverse=True)
+    for length, group in groupby(ordered, lengths.__getitem__):
+        indices, size = list(group), max(1, _BATCH_PIECES // length)
+        yield from (indices[start : start + size] for start in range(0, len(indices), size))

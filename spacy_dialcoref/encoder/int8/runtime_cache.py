@@ -1,4 +1,4 @@
-"""Keeping derived runtimes on disk. A file may be missing, damaged or impossible to write."""
+"""Keeping compiled runtimes on disk. A file may be missing, damaged or impossible to write."""
 
 import os
 from contextlib import suppress
@@ -7,40 +7,16 @@ from pathlib import Path
 from zlib import crc32
 
 import safetensors.torch
-from huggingface_hub import constants, try_to_load_from_cache
+from huggingface_hub import constants
 from safetensors import SafetensorError, safe_open
 
 from ...files import replacing
 from .. import precision
-from ..pretrained import ENCODER_VARIABLE
 from .runtime import Runtime
 
-# Part of each file's name. Raise it with any change to the graph, its rounding or this format.
+# Part of each file's name. Raise it with any change to the graph, its quantisation or this format.
 _VERSION = 4
 _MOST_BYTES = 10**9
-
-
-def describe_origin(name: str, revision: str | None, tokenizer: str | None) -> str | None:
-    """A text that changes when the pretrained files do, or None if they are not on this machine."""
-    if not Path(name).is_dir() and os.environ.get(ENCODER_VARIABLE):
-        name, revision = os.environ[ENCODER_VARIABLE], None
-    try:
-        found = [
-            _describe_files(name, revision),
-            _describe_files(tokenizer, None) if tokenizer else "",
-        ]
-    except (OSError, ValueError):
-        return None
-    return None if None in found else repr(found)
-
-
-def _describe_files(name: str, revision: str | None) -> object:
-    if Path(name).is_dir():
-        files = sorted(filter(Path.is_file, Path(name).resolve().iterdir()))
-        return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    # The Hub's folders are named after their commits.
-    config = try_to_load_from_cache(name, "config.json", revision=revision)
-    return (name, Path(config).parent.name) if isinstance(config, str) else None
 
 
 def cache_file(weights: bytes, origin: str) -> Path:
@@ -66,7 +42,7 @@ def read_cached(file: Path) -> tuple[Runtime, str] | None:
 
 
 def write_cached(file: Path, runtime: Runtime, tokenizer: str) -> None:
-    """Processes that start together each write their own copy, and the last one's stays."""
+    """Of processes that start together, one writes the file and the others go on without."""
     tensors = {"graph": runtime.graph, "embeddings": runtime.embeddings}
     notes = {"tokenizer": tokenizer, "checksum": _checksum(runtime, tokenizer)}
     with suppress(OSError):

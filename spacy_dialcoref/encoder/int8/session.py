@@ -1,11 +1,26 @@
 """Opening and running ONNX Runtime's sessions."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+import torch
 
-def open_session(graph: bytes, threads: int) -> Any:
+from .. import forks
+
+
+def session_of(owner: Any, graph: Callable[[], bytes]) -> Any:
+    """A session with as many threads as torch has now. It stays open while its owner lives."""
+    threads = torch.get_num_threads()
+    with forks.lock:
+        own = forks.sessions.setdefault(owner, {})
+        if threads not in own:
+            own[threads] = _open(graph(), threads)
+        return own[threads]
+
+
+def _open(graph: bytes, threads: int) -> Any:
     # Unless this is set before it is imported, the library reports its use to its maker.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
