@@ -11,18 +11,21 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
-from urllib.request import urlopen
 
+import requests
 import srsly
 import typer
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
 
 from spacy_dialcoref.errors import DialcorefError, InputError
 from spacy_dialcoref.files import replacing
 
 TIMEOUT_SECONDS = 30
+# A busy server is asked again after its Retry-After, or else after 0, 2, 4 ... 120 seconds.
+RETRY = Retry(8, connect=2, read=2, status_forcelist=(429, 500, 502, 503, 504), backoff_factor=1)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def read_manifest(path: Path) -> Iterator[Asset]:
         raise InputError(f"cannot read a list of assets: {error}", path) from None
 
 
-def fetch(asset: Asset, folder: Path, source: Path | None, *, offline: bool) -> str:
+def fetch(asset: Asset, folder: Path, source: Path | None, web: requests.Session | None) -> str:
     """Get one file and say how; or raise, saying why each way failed."""
     target = folder / asset.name
     causes = []
@@ -72,14 +75,14 @@ def fetch(asset: Asset, folder: Path, source: Path | None, *, offline: bool) -> 
         if local.is_file() and _keep(asset, local.read_bytes(), target):
             return "copied"
         causes.append(f"{local} has the wrong checksum" if local.is_file() else f"not in {source}")
-    if offline:
+    if web is None:
         raise DialcorefError("; ".join([*causes, "downloading is off"]))
     try:
-        with urlopen(asset.url, timeout=TIMEOUT_SECONDS) as response:
-            content = response.read()
-    except (OSError, HTTPException) as error:
+        response = web.get(asset.url, timeout=TIMEOUT_SECONDS)
+        response.raise_for_status()
+    except requests.RequestException as error:
         raise DialcorefError("; ".join([*causes, f"{asset.url}: {error}"])) from None
-    if not _keep(asset, content, target):
+    if not _keep(asset, response.content, target):
         raise DialcorefError("; ".join([*causes, f"{asset.url} has the wrong checksum"]))
     return "downloaded"
 
@@ -102,12 +105,15 @@ def main(
     ami_train: Annotated[int, typer.Option(max=1, help="1 gets AMI's training file too.")] = 0,
 ) -> None:
     counts: Counter[str] = Counter()
+    web = requests.Session()
+    for scheme in ("http://", "https://"):
+        web.mount(scheme, HTTPAdapter(max_retries=RETRY))
     for asset in list(read_manifest(manifest)):
         if asset.on_request and not ami_train:
             print(f"{asset.name}: not asked for")
             continue
         try:
-            outcome = fetch(asset, folder, source, offline=offline)
+            outcome = fetch(asset, folder, source, None if offline else web)
         except DialcorefError as error:
             if asset.optional:
                 print(f"{asset.name}: optional, and left out ({error})")

@@ -15,7 +15,7 @@ from ..limits import check_dialogue
 from . import keys, store
 from .concatenation import check_readable
 from .token_map import Layout, layout_of
-from .tokenizer import safely_tokenised, token_offsets
+from .tokenizer import check_whole, safely_tokenised, token_offsets
 from .turns import set_turns
 
 # Turns, strings, (speaker, text) pairs, {"speaker", "text"} records or chat messages.
@@ -29,6 +29,8 @@ def dialogue_doc(nlp: Language, conversation: Conversation) -> Doc:
     """
     dialogue = as_dialogue(conversation)
     check_dialogue(dialogue)
+    for number, turn in enumerate(dialogue.turns, 1):
+        check_whole(f"{turn.speaker}{turn.text}", f"Turn {number}")
     # With given tokens, a line break between turns would be a token too, and shift their indices.
     has_tokens = any(turn.tokens is not None for turn in dialogue.turns)
     text = (" " if has_tokens else "\n").join(turn.text for turn in dialogue.turns)

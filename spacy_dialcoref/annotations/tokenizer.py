@@ -30,17 +30,23 @@ class DialogueTokenizer(Tokenizer):
 
 def safely_tokenised(tokenizer: Callable[[str], Doc], text: str) -> Doc:
     """In time that grows in line with the text, whatever that holds."""
+    check_whole(text)
+    if not _LONG_RUN.search(text):
+        return tokenizer(text)
+    masked = tokenizer(_LONG_RUN.sub(lambda run: "x" * len(run[0]), text))
+    words = [text[token.idx : token.idx + len(token)] for token in masked]
+    return Doc(masked.vocab, words=words, spaces=[bool(t.whitespace_) for t in masked])
+
+
+def check_whole(text: str, what: str | None = None) -> None:
+    """Refuse a lone surrogate, which spaCy cannot store. what: names the text, or else its line."""
     try:
-        if not _LONG_RUN.search(text):
-            return tokenizer(text)
-        masked = tokenizer(_LONG_RUN.sub(lambda run: "x" * len(run[0]), text))
-        words = [text[token.idx : token.idx + len(token)] for token in masked]
-        return Doc(masked.vocab, words=words, spaces=[bool(t.whitespace_) for t in masked])
+        text.encode()
     except UnicodeEncodeError as error:
-        half = ord(error.object[error.start])
-        line = text.count("\n", 0, text.find(chr(half))) + 1
+        half, line = ord(text[error.start]), text.count("\n", 0, error.start) + 1
         raise DialcorefError(
-            f"Line {line} holds half of a character (U+{half:04X}), as when an emoji is cut in two."
+            f"{what or f'Line {line}'} holds half of a character (U+{half:04X}), "
+            "as when an emoji is cut in two."
         ) from None
 
 

@@ -9,6 +9,7 @@ import site
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,6 +48,12 @@ def local_cluster(**options: Any) -> Iterator[str]:
 
     Ray reads some of these settings on import, so it must not have been imported yet.
     """
+    if tuple(map(int, version("ray").split(".")[:2])) < (2, 52):
+        # An older one ignores RAY_AUTH_MODE.
+        raise DialcorefError(
+            "--ray local needs Ray 2.52 or later, to keep this machine's other users out of the "
+            "cluster: pip install -U 'ray[data]'"
+        )
     settings = {
         "RAY_USAGE_STATS_ENABLED": "0",
         # On any system: use loopback, and do not look for the outward address.

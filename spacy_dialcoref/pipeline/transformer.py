@@ -15,6 +15,7 @@ from thinc.types import Floats2d
 
 from ..encoder.listener import unwrap_vectors, wrap_vectors
 from .streaming import annotate_stream
+from .zones import share_zone
 
 DEFAULT_ENCODER = {
     "@architectures": "dialcoref.Encoder.v1",
@@ -119,4 +120,5 @@ class DialogueTransformer(Transformer):
     "dialogue_transformer", assigns=["doc._.trf_data"], default_config={"model": DEFAULT_ENCODER}
 )
 def make_dialogue_transformer(nlp: Language, name: str, model: Model) -> DialogueTransformer:
+    share_zone(nlp)
     return DialogueTransformer(nlp.vocab, model, name=name)

@@ -15,6 +15,7 @@ from spacy.training import Example
 from ..annotations.unmerging import carry_back, unmerged
 from ..errors import DialcorefError
 from .loading import PACKAGE, load_pipeline
+from .zones import share_zone
 
 VERSION = 1
 # Where `doc._.trf_data` is kept. The host may have a transformer of its own.
@@ -127,4 +128,5 @@ class WholePipeline(Pipe):
 def make_dialcoref(nlp: Language, name: str, preset: str, links: str) -> WholePipeline:
     if nlp.lang not in ("en", "xx"):
         raise DialcorefError(f"dialcoref reads English, and this pipeline is for {nlp.lang}.")
+    share_zone(nlp)
     return WholePipeline(name, preset=preset, links=links)

@@ -1,5 +1,6 @@
 """What a trained pipeline makes of a Doc: its annotations, and its encoder's vectors."""
 
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -55,7 +56,8 @@ class Teacher:
         else:
             record = self._resolve(doc)
             if file:
-                with replacing(file) as draft:
+                # Another run may be writing the same record.
+                with suppress(BlockingIOError), replacing(file) as draft:
                     srsly.write_msgpack(draft, record)
         return TeacherOutput(
             Doc(doc.vocab).from_bytes(record["doc"]), record["vectors"].astype("float32")

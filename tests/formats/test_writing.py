@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import re
+import signal
 import stat
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 
 from spacy_dialcoref import Dialogue, Turn, read
 from spacy_dialcoref.cli import main
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import replacing, replacing_folder
 from spacy_dialcoref.formats import FORMATS
 
 
@@ -62,11 +63,39 @@ def test_a_full_disk_names_the_output(convert, monkeypatch):
     assert is_spared("out")
 
 
-def test_a_draft_is_private_and_the_next_run_removes_it(convert):
-    # Entered and never left, as by a command that is killed.
-    stopped = replacing("new")
-    draft = stopped.__enter__()
-    assert stat.S_IMODE(draft.parent.stat().st_mode) == 0o700
+def test_a_second_run_is_refused_and_spares_the_first(convert):
+    with replacing("out") as draft:
+        draft.write_text("first")
+        for _ in range(2):
+            assert convert("calls", "out") == (1, "error: out: another run is writing this file\n")
+        assert convert("calls", "other") == (0, "")
+    assert Path("out").read_text() == "first" and not list(Path().glob(".*"))
+
+
+def test_a_second_writer_of_a_folder_is_refused_too(tmp_path):
+    with replacing_folder(tmp_path / "model") as draft:
+        (draft / "first").mkdir(parents=True)
+        with pytest.raises(OSError, match="another run"), replacing_folder(tmp_path / "model"):
+            pass
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["first", "model"]
+
+
+def test_a_file_system_without_locks_is_written_to(convert, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", fail)
+    assert convert("calls", "new") == (0, "") and not list(Path().glob(".*"))
+
+
+def test_a_killed_run_leaves_a_private_draft_and_the_next_removes_it(convert, forked):
+    def die():
+        with replacing("new"):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    assert forked(die) == -signal.SIGKILL
+    [folder] = Path().glob(".*.part")
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
     assert convert("calls", "new") == (0, "")
     assert not list(Path().glob(".*"))
     assert Path("new").stat().st_mode == Path("out").stat().st_mode

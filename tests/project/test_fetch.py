@@ -18,6 +18,10 @@ class Handler(SimpleHTTPRequestHandler):
         self.server.requests.append(self.path)
 
     def do_GET(self):
+        if self.server.refusals:
+            self.send_response(self.server.refusals.pop(0))
+            self.send_header("Retry-After", "37")
+            return self.end_headers()
         if self.path != "/cut/file.txt":
             return super().do_GET()
         self.send_response(200)
@@ -35,7 +39,8 @@ def server(tmp_path, monkeypatch):
         (tmp_path / name).mkdir()
         (tmp_path / name / "file.txt").write_bytes(content)
     with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.requests, server.refusals = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -85,6 +90,16 @@ def test_a_failed_download_stops_the_step_and_leaves_no_file(fetch, tmp_path, na
     assert not list(tmp_path.glob("assets/**/*.*"))
 
 
+def test_a_busy_server_is_asked_again_when_it_says(fetch, server, target, monkeypatch):
+    monkeypatch.setattr("time.sleep", (waits := []).append)
+    server.refusals = [429] * 20
+    with pytest.raises(SystemExit, match=r"Cannot get set/file.txt: .*429"):
+        fetch()
+    server.refusals, waits[:] = [429, 503], []
+    assert "1 downloaded" in fetch()
+    assert (target.read_bytes(), waits) == (CONTENT, [37, 37])
+
+
 def test_a_damaged_file_is_set_aside_even_if_nothing_replaces_it(fetch, target):
     fetch()
     target.write_bytes(b"edited")
@@ -120,4 +135,4 @@ def test_a_place_outside_the_folder_is_refused(fetch, folder):
 @pytest.mark.skipif(not DATA, reason="needs the corpora")
 def test_the_manifest_agrees_with_the_corpora(run_script, tmp_path):
     output = run_script("fetch", tmp_path / "assets", "--source", DATA, "--offline")
-    assert "579 copied" in output
+    assert "657 copied" in output

@@ -128,3 +128,10 @@ def test_ray_local_starts_that_cluster(run, monkeypatch, chats):
     monkeypatch.setattr(connection, "local_cluster", refuse)
     monkeypatch.setattr(connection, "_joined", None)
     assert run("resolve", chats, "--ray", "local") == (1, "", "error: on loopback\n")
+
+
+def test_a_local_cluster_is_refused_if_ray_could_not_ask_for_a_token(run, monkeypatch):
+    monkeypatch.setattr(connection, "version", lambda name: "2.51.1")
+    monkeypatch.setattr(connection, "_joined", lambda *_, **__: pytest.fail("started"))
+    status, _, errors = run("resolve", "examples/call.txt", "--ray", "local")
+    assert status == 1 and "needs Ray 2.52" in errors

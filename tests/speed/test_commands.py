@@ -2,11 +2,13 @@ import json
 from importlib import import_module
 
 import pytest
+import torch
+from torch.torch_version import TorchVersion
 
 from spacy_dialcoref.cli import main
 from spacy_dialcoref.cli.model import load_model
 from spacy_dialcoref.encoder.layer import encoders_of
-from spacy_dialcoref.evaluation.benchmark import jobs
+from spacy_dialcoref.evaluation.benchmark import jobs, meters
 from spacy_dialcoref.evaluation.benchmark.summary import describe_results
 from spacy_dialcoref.formats import FORMATS
 from tests.pipeline import tiny
@@ -42,6 +44,27 @@ def test_a_mistake_in_the_measuring_process_is_one_message(capsys):
     status, output, errors = run(capsys, "benchmark", "--only", "live", "--model", "nowhere")
     assert (status, output) == (1, "")
     assert errors.splitlines()[-1].startswith("error: nowhere: no such pipeline")
+
+
+@pytest.fixture
+def apple_gpu(monkeypatch):
+    target = "spacy_dialcoref.encoder.precision.get_torch_default_device"
+    monkeypatch.setattr(target, lambda: torch.device("mps"))
+
+
+def test_apples_gpu_is_refused_with_a_torch_that_lacks_an_operator(
+    folder, apple_gpu, capsys, monkeypatch
+):
+    monkeypatch.setattr(torch, "__version__", TorchVersion("2.9.1"))
+    status, _, errors = run(capsys, "resolve", "examples/call.txt", "--model", folder)
+    assert status == 1 and "Apple's GPU needs torch 2.10" in errors
+
+
+def test_the_benchmark_waits_for_apples_gpu_and_names_it(apple_gpu, monkeypatch):
+    monkeypatch.setattr(torch.mps, "synchronize", lambda: waits.append(1))
+    waits = []
+    meters.now()
+    assert waits == [1] and meters.describe_machine(0)["device"].startswith("the GPU of ")
 
 
 def test_precision_is_an_option(folder, tmp_path, capsys):

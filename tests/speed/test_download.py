@@ -14,6 +14,7 @@ import pytest
 import safetensors.torch
 import spacy
 import torch
+from huggingface_hub import constants
 
 from spacy_dialcoref import DialcorefError
 from tests.pipeline import tiny
@@ -26,8 +27,9 @@ from spacy_dialcoref.encoder.pretrained import load_pretrained
 
 for name in sys.argv[1:]:
     urllib.request.urlopen(os.environ["HF_ENDPOINT"] + "/next/" + name)
+    encoder, _, tokenizer = ("some/" + name).partition("+")
     try:
-        model, _ = load_pretrained("some/" + name, revision="{REVISION}", tokenizer=None)
+        model, _ = load_pretrained(encoder, revision="{REVISION}", tokenizer=tokenizer or None)
         print(model.config.model_type)
     except DialcorefError as error:
         print(repr(str(error)))
@@ -92,6 +94,7 @@ def loads(tiny_encoder, tmp_path_factory):
             "no_proxy": "127.0.0.1",
         }
         command = [sys.executable, "-c", PROGRAM, "cached", "cut", "unreachable", "busy", "pickled"]
+        command += ["cached+some/unreachable", "cached+some/pieces"]
         result = subprocess.run(command, env=environment, capture_output=True, text=True)
         server.shutdown()
     assert result.returncode == 0, result.stderr
@@ -107,6 +110,35 @@ def test_a_hub_that_cannot_be_reached_is_asked_once(loads):
     message, requests = loads["unreachable"]
     assert "Cannot load the encoder some/unreachable" in message and "DIALCOREF_ENCODER" in message
     assert sum("some/unreachable" in path for path in requests) == 1
+
+
+def test_a_tokenizer_of_its_own_is_fetched_alone_and_has_its_own_advice(loads):
+    message, requests = loads["cached+some/unreachable"]
+    assert "Cannot load the tokenizer some/unreachable" in message and len(requests) == 1
+    assert "--vars.tokenizer" in message and "DIALCOREF_ENCODER" not in message
+    printed, requests = loads["cached+some/pieces"]
+    assert printed == "bert" and not any("some/cached" in path for path in requests)
+
+
+def test_the_hub_has_as_long_to_answer_as_its_own_setting_says(monkeypatch):
+    def ask(url, timeout):
+        raise TimeoutError(f"nothing in {timeout} s")
+
+    monkeypatch.delenv("DIALCOREF_ENCODER", raising=False)
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 77)
+    monkeypatch.setattr("spacy_dialcoref.encoder.pretrained.get_hf_file_metadata", ask)
+    with pytest.raises(DialcorefError, match="nothing in 77 s"):
+        tiny.build("some/slow", [])
+
+
+def test_no_kernel_is_requested_in_loading_or_training(tiny_encoder, monkeypatch):
+    pytest.importorskip("kernels")
+    requests = []
+    monkeypatch.setattr(
+        "transformers.modeling_utils.kernelize", lambda *_, **__: requests.append(1)
+    )
+    tiny.fit(tiny.build(tiny_encoder, ["mention_extractor"]), 1)(tiny.TEXTS[0])
+    assert not requests
 
 
 def test_a_busy_hub_is_asked_again(loads):

@@ -6,7 +6,9 @@ import torch
 
 from ...dialogue import Dialogue
 from ...encoder.network import Window, batch_by_length
+from ...encoder.precision import default_device
 from ...encoder.pretrained import load_named
+from ...pipeline.loading import use_gpu
 from .meters import now
 
 _WINDOW = 512
@@ -14,7 +16,8 @@ _WINDOW = 512
 
 class Baseline:
     def __init__(self, name: str, gpu_id: int) -> None:
-        self.device = torch.device("cpu" if gpu_id < 0 else f"cuda:{gpu_id}")
+        use_gpu(gpu_id)
+        self.device = default_device()
         transformer, self.tokenizer = load_named(name, revision=None, tokenizer=None)
         self.transformer = transformer.to(self.device).eval()
 

@@ -9,11 +9,12 @@ from typing import Any
 
 import torch
 
+from ...encoder.precision import default_device
+
 
 def now() -> float:
     """Seconds, once a GPU has finished what it was given."""
-    if torch.cuda.is_initialized():
-        torch.cuda.synchronize()
+    torch.get_device_module(default_device()).synchronize()
     return time.perf_counter()
 
 
@@ -50,8 +51,12 @@ def peak_megabytes() -> float | None:
 def describe_machine(gpu_id: int) -> dict[str, Any]:
     capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)()
     processor = capabilities.get("cpu_name") or platform.processor() or platform.machine()
+    if default_device().type == "cuda":
+        processor = torch.cuda.get_device_name(gpu_id)
+    elif gpu_id >= 0:
+        processor = f"the GPU of {processor}"
     return {
-        "device": torch.cuda.get_device_name(gpu_id) if gpu_id >= 0 else processor,
+        "device": processor,
         "threads": torch.get_num_threads(),
         "torch": str(torch.__version__),
     }
