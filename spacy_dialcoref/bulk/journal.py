@@ -19,6 +19,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from .. import dialogue
 from ..dialogue import Dialogue
 from ..errors import DialcorefError
 from ..files import replacing
@@ -119,7 +120,8 @@ class _Unpickler(pickle.Unpickler):
     """Builds our plain data and nothing else, whoever wrote the file."""
 
     def find_class(self, module: str, name: str) -> Any:
-        names = "Dialogue Turn Cue Sentence Entity Mention Bridge".split()
-        if module != Dialogue.__module__ or name not in names:
+        # Whichever classes the data model has, and nothing that it only imports.
+        found = vars(dialogue).get(name) if module == dialogue.__name__ else None
+        if not isinstance(found, type) or found.__module__ != module:
             raise pickle.UnpicklingError(f"{module}.{name} is not part of a conversation")
-        return super().find_class(module, name)
+        return found
