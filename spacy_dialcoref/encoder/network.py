@@ -1,7 +1,7 @@
 """A vector for each word, from a transformer that reads windows of word pieces."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, nullcontext
 from typing import Any, NamedTuple
 
 import torch
@@ -58,16 +58,41 @@ class WindowEncoder(nn.Module):
         """For training. Returns (words, width), in float32, in the order of the windows."""
         int8 = self._int8_layers(precision)
         half = precision == "bfloat16" or (precision != "float32" and has_bfloat16(self.device))
-        dtype = torch.bfloat16 if half else torch.float32
-        vectors: dict[int, Tensor] = {}
-        for batch in batch_by_length(windows, self.batch_pieces):
-            rows = [windows[index].pieces for index in batch]
-            with frozen_layers.using(int8), _attention(self.transformer, half and bool(int8)):
-                hidden = padded_pass(self.transformer, rows, self.tokenizer.padding, dtype)
-            for index, row in zip(batch, hidden, strict=True):
-                outputs = torch.tensor(windows[index].outputs, device=row.device)
-                vectors[index] = row.index_select(0, outputs).float()
+        dtype, config = torch.bfloat16 if half else torch.float32, self.transformer.config
+        with frozen_layers.using(int8), ExitStack() as stack:
+            if half and int8:
+                # On a CPU, two plain bfloat16 matmuls take a quarter off the fused kernel's step.
+                stack.callback(setattr, config, "_attn_implementation", config._attn_implementation)
+                config._attn_implementation = "eager"
+            vectors = dict(self.encode(self.transformer, windows, self.batch_pieces, dtype))
         return torch.cat([vectors[index] for index in range(len(windows))])
+
+    def encode(
+        self,
+        transformer: nn.Module,
+        windows: Sequence[Window],
+        most_pieces: int,
+        dtype: torch.dtype,
+    ) -> Iterator[tuple[int, Tensor]]:
+        """Each window's index and vectors, from this module's transformer or a copy of it."""
+        device, half = self.device, dtype != torch.float32
+        # A layer that is recomputed in the backward pass must pick the same kernel out there.
+        recomputed = transformer.training and _is_checkpointed(transformer)
+        choose_kernel = device.type == "cuda" and not recomputed
+        for batch in batch_by_length(windows, most_pieces):
+            rows = [windows[index].pieces for index in batch]
+            padded = [row + [self.tokenizer.padding] * (len(rows[0]) - len(row)) for row in rows]
+            mask = torch.arange(len(rows[0])) < torch.tensor([len(row) for row in rows])[:, None]
+            with (
+                sdpa_kernel(_ATTENTION) if choose_kernel else nullcontext(),
+                torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half),
+            ):
+                pieces, mask = torch.tensor(padded, device=device), mask.long().to(device)
+                hidden = transformer(input_ids=pieces, attention_mask=mask).last_hidden_state
+            places = output_places(windows, batch).to(device)
+            yield from by_window(
+                windows, batch, hidden.flatten(0, 1).index_select(0, places).float()
+            )
 
     def _int8_layers(self, precision: str) -> dict:
         wanted = precision in ("auto", "int8") and trains_in_int8(self.device)
@@ -83,40 +108,18 @@ def _is_checkpointed(transformer: nn.Module) -> bool:
     return any(getattr(part, "gradient_checkpointing", False) for part in transformer.modules())
 
 
-@contextmanager
-def _attention(transformer: Any, eager: bool) -> Iterator[None]:
-    """On a CPU, two plain bfloat16 products take a quarter off a step, against the fused kernel."""
-    usual = transformer.config._attn_implementation
-    transformer.config._attn_implementation = "eager" if eager else usual
-    try:
-        yield
-    finally:
-        transformer.config._attn_implementation = usual
+def output_places(windows: Sequence[Window], batch: Batch) -> Tensor:
+    """The batch's outputs, counted through rows that are as long as its first."""
+    length = len(windows[batch[0]].pieces)
+    places = [row * length + n for row, index in enumerate(batch) for n in windows[index].outputs]
+    return torch.tensor(places, dtype=torch.long)
 
 
-def padded_pass(
-    transformer: nn.Module, rows: list[list[int]], padding: int, dtype: torch.dtype
-) -> Tensor:
-    """rows: the longest first. Returns (rows, pieces, width)."""
-    device, lengths = next(transformer.parameters()).device, [len(row) for row in rows]
-    padded = [row + [padding] * (lengths[0] - len(row)) for row in rows]
-    mask = torch.arange(lengths[0]) < torch.tensor(lengths)[:, None]
-    half = dtype != torch.float32
-    # A layer that is recomputed in the backward pass must pick the same kernel out there.
-    recomputed = transformer.training and _is_checkpointed(transformer)
-    with (
-        sdpa_kernel(_ATTENTION) if device.type == "cuda" and not recomputed else nullcontext(),
-        torch.autocast(device.type, dtype if half else torch.bfloat16, enabled=half),
-    ):
-        return transformer(
-            input_ids=torch.tensor(padded, device=device),
-            attention_mask=mask.long().to(device),
-        ).last_hidden_state
-
-
-def output_places(batch: Sequence[Window], length: int) -> Tensor:
-    """The windows' outputs, counted through a batch whose rows have this length."""
-    return torch.tensor([row * length + n for row, own in enumerate(batch) for n in own.outputs])
+def by_window(
+    windows: Sequence[Window], batch: Batch, vectors: Tensor
+) -> Iterator[tuple[int, Tensor]]:
+    """vectors: those of the batch's outputs, end to end."""
+    return zip(batch, vectors.split([len(windows[index].outputs) for index in batch]), strict=True)
 
 
 def batch_by_length(windows: Sequence[Window], most_pieces: int) -> Iterator[Batch]:

@@ -57,14 +57,11 @@ def is_quantisable(transformer: Any) -> bool:
 
 def adds_pairs_in_16_bits() -> bool:
     """x86 without VNNI adds each two neighbouring 8-bit products in a sum that can overflow."""
-    return platform.machine().lower() not in ("arm64", "aarch64") and not has_vnni()
-
-
-def has_vnni() -> bool:
+    if platform.machine().lower() in ("arm64", "aarch64"):
+        return False
     if hasattr(torch.cpu, "get_capabilities"):
-        capabilities = torch.cpu.get_capabilities()
-        return bool(capabilities.get("avx512_vnni") or capabilities.get("avx_vnni"))
-    return getattr(torch.cpu, "_is_vnni_supported", bool)()
+        return not any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni")))
+    return not getattr(torch.cpu, "_is_vnni_supported", bool)()
 
 
 def trains_in_int8(device: torch.device) -> bool:

@@ -16,7 +16,7 @@ from .int8.export_weights import ExportWeights
 from .int8.quantisation import Statistics
 from .int8.runtime import Runtime
 from .int8.runtime_cache import cache_file, read_cached, write_cached
-from .network import Batch, Window, WindowEncoder, batch_by_length, output_places, padded_pass
+from .network import Window, WindowEncoder
 from .precision import check_precision, choose_type, default_device, has_bfloat16, is_quantisable
 from .shim import TorchShim, read_message, read_tensors
 from .windows import WindowPlanner
@@ -209,23 +209,14 @@ class Encoder(TorchShim):
         """
         dtype, pieces = self.prediction_type, sum(len(window.pieces) for window in windows)
         fast = None if self.precision == "float32" else self._compiled(dtype, pieces)
-        found = fast(windows) if isinstance(fast, Runtime) else self._in_torch(fast, windows, dtype)
-        for batch, vectors in found:
-            sizes = [len(windows[index].outputs) for index in batch]
-            yield from zip(batch, vectors.split(sizes), strict=True)
-
-    def _in_torch(
-        self, compiled: nn.Module | None, windows: Sequence[Window], dtype: torch.dtype
-    ) -> Iterator[tuple[Batch, Tensor]]:
+        if isinstance(fast, Runtime):
+            yield from fast(windows)
+            return
         module = self.module
         if dtype == torch.int8:
             dtype = torch.bfloat16 if has_bfloat16(module.device) else torch.float32
         most_pieces = 0 if module.device.type == "cpu" else max(module.batch_pieces, _GPU_PIECES)
-        for batch in batch_by_length(windows, most_pieces):
-            rows, padding = [windows[i].pieces for i in batch], module.tokenizer.padding
-            hidden = padded_pass(compiled or module.transformer, rows, padding, dtype)
-            places = output_places([windows[i] for i in batch], hidden.shape[1]).to(hidden.device)
-            yield batch, hidden.flatten(0, 1)[places].float()
+        yield from module.encode(fast or module.transformer, windows, most_pieces, dtype)
 
 
 def _stamp(module: nn.Module) -> tuple[torch.device, list[float]]:

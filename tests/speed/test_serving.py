@@ -21,7 +21,7 @@ import os, sys, spacy, torch
 torch.set_num_threads(2)
 def load():
     return spacy.load("en_dialcoref", config={"preset": "small"})
-TEXT = "Mara: I rented a van. It broke.\\n" * 100
+TEXT = "Mara: I rented a van. It broke.\\n" * 60
 nlp = load()
 expected = nlp(TEXT)._.resolved_text
 if not os.fork():

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..network import Batch, Window, output_places
+from ..network import Batch, Window, by_window, output_places
 from .export_weights import ExportWeights
 from .session import session_of, start_run
 
@@ -31,8 +31,8 @@ class Runtime:
         graph = torch.frombuffer(bytearray(export_graph(weights)), dtype=torch.uint8)
         return cls(graph, weights.tensor("embeddings.word_embeddings.weight").half())
 
-    def __call__(self, windows: Sequence[Window]) -> Iterator[tuple[Batch, Tensor]]:
-        """Batches, each with its (outputs, width) vectors. No window affects another.
+    def __call__(self, windows: Sequence[Window]) -> Iterator[tuple[int, Tensor]]:
+        """Each window's index and (words, width) vectors. No window affects another.
 
         Each thread takes a batch of its own: threads that share one wait for each other at every
         operator. A thread that is left without one helps the others.
@@ -41,7 +41,7 @@ class Runtime:
         batches, threads = list(_batch_equal_lengths(windows)), torch.get_num_threads()
         for start in range(0, len(batches), threads):
             group = batches[start : start + threads]
-            *others, last = (self._inputs([windows[i] for i in batch]) for batch in group)
+            *others, last = (self._inputs(windows, batch) for batch in group)
             started = [start_run(session, inputs) for inputs in others]
             try:
                 [own] = session.run(None, last)
@@ -49,11 +49,12 @@ class Runtime:
                 # The session's threads read `others` in place, also after an interrupt.
                 wait(started)
             results = [*(future.result() for future in started), own]
-            yield from zip(group, (torch.from_numpy(result[0]) for result in results), strict=True)
+            for batch, [vectors] in zip(group, results, strict=True):
+                yield from by_window(windows, batch, torch.from_numpy(vectors))
 
-    def _inputs(self, batch: list[Window]) -> dict[str, Any]:
-        words = self.embeddings[torch.tensor([window.pieces for window in batch])].float()
-        return {"words": words.numpy(), "places": output_places(batch, words.shape[1]).numpy()}
+    def _inputs(self, windows: Sequence[Window], batch: Batch) -> dict[str, Any]:
+        words = self.embeddings[torch.tensor([windows[index].pieces for index in batch])].float()
+        return {"words": words.numpy(), "places": output_places(windows, batch).numpy()}
 
 
 def _batch_equal_lengths(windows: Sequence[Window]) -> Iterator[Batch]:
