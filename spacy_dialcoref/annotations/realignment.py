@@ -5,6 +5,7 @@ spaCy leaves a group's token offsets as they were, so its spans read the wrong w
 
 import struct
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import Any
 
 import srsly
@@ -36,12 +37,13 @@ def copy_groups(source: Doc, target: Doc) -> None:
     for key, group in groups.items():
         if "entity" in group.attrs:
             continue  # A cluster, which is made anew from its entity.
-        places = list(_places(group))
-        if key != keys.TURNS and group.attrs:
+        places, attrs = list(_places(group)), group.attrs
+        if key != keys.TURNS and attrs:
+            attrs = deepcopy(attrs)
             places = [place for place in places if place[3] in starts and place[4] in ends]
-            _drop_swallowed(group.attrs, starts, ends)
+            _drop_swallowed(attrs, starts, ends)
         spans = _spans(target, places)
-        target.spans[key] = SpanGroup(target, name=key, spans=spans, attrs=group.attrs)
+        target.spans[key] = SpanGroup(target, name=key, spans=spans, attrs=attrs)
     if keys.MENTIONS in groups and "entities" in groups[keys.MENTIONS].attrs:
         rebuild_clusters(target)
 

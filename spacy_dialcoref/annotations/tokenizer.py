@@ -20,7 +20,7 @@ CONFIG = {"@tokenizers": "dialcoref.Tokenizer.v1"}
 _LONG_RUN = re.compile(r"(?<!\S)\S{300,}")
 # "we-" is "we", cut off. "stop it(now)" holds an "it".
 _CUT_OFF = r"(?<=[^\W\d_])-"
-_BRACKET = r"(?<=[^\W\d_])[(\[{](?=\w\w)|(?<=\w\w)[)\]}](?=[^\W\d_])"
+BRACKET = r"(?<=[^\W\d_])[(\[{](?=\w\w)|(?<=\w\w)[)\]}](?=[^\W\d_])"
 
 
 class DialogueTokenizer(Tokenizer):
@@ -59,7 +59,7 @@ def create_dialogue_tokenizer() -> Callable[[Language], Tokenizer]:
             rules=stock.rules,
             prefix_search=stock.prefix_search,
             suffix_search=compile_suffix_regex([*defaults.suffixes, _CUT_OFF]).search,
-            infix_finditer=compile_infix_regex([*defaults.infixes, _BRACKET]).finditer,
+            infix_finditer=compile_infix_regex([*defaults.infixes, BRACKET]).finditer,
             token_match=stock.token_match,
             url_match=stock.url_match,
         )
@@ -68,14 +68,14 @@ def create_dialogue_tokenizer() -> Callable[[Language], Tokenizer]:
 
 
 @cache
-def _english() -> Language:
+def english() -> Language:
     return spacy.blank("en", config={"nlp": {"tokenizer": CONFIG}})
 
 
 def tokenise(text: str, edges: Sequence[int] = ()) -> list[tuple[int, int]]:
     """The offsets of a text's words, also split at these ascending offsets."""
     tokens: list[tuple[int, int]] = []
-    for start, end in token_offsets(_english().tokenizer, text):
+    for start, end in token_offsets(english().tokenizer, text):
         inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
         tokens += pairwise([start, *inside, end])
     return tokens

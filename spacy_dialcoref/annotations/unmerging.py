@@ -1,27 +1,30 @@
 """A stand-in for a Doc with merged tokens, since the models have only ever seen single words."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy
-from spacy.attrs import IDX, SENT_START
+from spacy.attrs import IDX, ORTH, SENT_START
 from spacy.tokens import Doc, Token
 
 from .realignment import copy_groups
 from .token_map import layout_of
+from .tokenizer import BRACKET, english
 
 
-def is_merged(text: str) -> bool:
-    return len(text.split()) > 1
+def _is_merged(text: str) -> bool:
+    """By a host, or by spaCy's own tokenizer, which leaves "it(now" whole."""
+    return len(text.split()) > 1 or re.search(BRACKET, text) is not None
 
 
-def unmerged(doc: Doc, tokenizer: Callable[[str], Doc]) -> Doc:
+def unmerged(doc: Doc) -> Doc:
     """The Doc itself if no token is merged. Otherwise a copy of its text, sentences and groups."""
-    if not any(is_merged(token.text) for token in doc):
+    if not any(_is_merged(doc.vocab.strings[word]) for word in set(doc.to_array(ORTH).tolist())):
         return doc
 
     def parts(token: Token) -> Iterator[tuple[str, bool]]:
-        own = list(tokenizer(token.text)) if is_merged(token.text) else [token]
+        own = list(english().tokenizer(token.text)) if _is_merged(token.text) else [token]
         yield from ((part.text, bool(part.whitespace_)) for part in own[:-1])
         last = own[-1].text if own[-1] is token else own[-1].text_with_ws
         yield last, bool(token.whitespace_)
@@ -35,11 +38,10 @@ def unmerged(doc: Doc, tokenizer: Callable[[str], Doc]) -> Doc:
 
 def carry_back(copy: Doc, doc: Doc) -> None:
     """Give a Doc what was found on its `unmerged` copy."""
-    if copy is not doc:
-        if not doc.has_annotation("DEP"):
-            _copy_sentences(copy, doc)
-        copy_groups(copy, doc)
-        layout_of(doc)
+    if not doc.has_annotation("DEP"):
+        _copy_sentences(copy, doc)
+    copy_groups(copy, doc)
+    layout_of(doc)
 
 
 def _copy_sentences(source: Doc, target: Doc) -> None:

@@ -15,7 +15,7 @@ from ..errors import DialcorefError
 from ..formats.native.writer import json_line
 from ..rewriting import DEFAULT_THRESHOLD, chunks, unresolved
 from ..rewriting import rewrite as rewrite_dialogue
-from ..rewriting.chunking import DEFAULT_MAX_WORDS
+from ..rewriting.chunking import DEFAULT_MAX_WORDS, check_sizes
 from ..rewriting.targets import pronouns_left
 from . import options
 from .engine import Engine
@@ -44,6 +44,7 @@ def rewrite(
         Target, Option("--to", help="json adds edits and unresolved pronouns; chunks suit search.")
     ] = Target.text,
     max_words: Annotated[int, Option(min=1, help="The size of a chunk.")] = DEFAULT_MAX_WORDS,
+    overlap: Annotated[int, Option(min=0, help="Words that a chunk repeats of the last.")] = 0,
     threshold: Annotated[
         float, Option(min=0, max=1, help="The lowest confidence at which an edit is made.")
     ] = DEFAULT_THRESHOLD,
@@ -70,6 +71,7 @@ def rewrite(
         if not participants:
             raise DialcorefError("--only and --no-participants contradict each other")
         pronouns_left(only)  # A mistake is told before the model loads.
+    check_sizes(max_words, overlap)
     settings: dict[str, Any] = {
         "style": style.value,
         "threshold": threshold,
@@ -79,7 +81,7 @@ def rewrite(
     writers: dict[str, Callable] = {
         "text": _as_text,
         "json": _as_json,
-        "chunks": partial(_as_chunks, max_words),
+        "chunks": partial(_as_chunks, {"max_words": max_words, "overlap": overlap}),
     }
     read = partial(read_named, files, format, speakers, columns, encoding, output, names=names)
     engine = Engine(model, gpu_id, precision, processes, ray, links)
@@ -104,10 +106,10 @@ def _as_json(dialogues: Iterable[Dialogue], settings: dict[str, Any]) -> Iterato
 
 
 def _as_chunks(
-    max_words: int, dialogues: Iterable[Dialogue], settings: dict[str, Any]
+    sizes: dict[str, int], dialogues: Iterable[Dialogue], settings: dict[str, Any]
 ) -> Iterator[str]:
     for dialogue in dialogues:
-        for number, chunk in enumerate(chunks(dialogue, max_words=max_words, **settings)):
+        for number, chunk in enumerate(chunks(dialogue, **sizes, **settings)):
             yield json_line({"id": dialogue.id, "chunk": number, **asdict(chunk), "version": 1})
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..dialogue import Entity, Mention, opening_order
 from .naming import is_proper, name_entity, name_parts
 from .speakers import Speakers
-from .words import FEMININE, MASCULINE, NO_SPEAKER
+from .words import FEMININE, MASCULINE, NO_SPEAKER, pronoun_of
 
 _SOMEONE_ELSE = MASCULINE | FEMININE | NO_SPEAKER
 
@@ -34,20 +34,20 @@ def find_claims(
     """
     claims = {}
     for mention, chance in personal.items():
-        if mention.end - mention.start == 1 and speakers.lower[mention.start] in NO_SPEAKER:
-            claim = Claim(None)
+        if pronoun_of(speakers.lower[mention.start : mention.end]) in NO_SPEAKER:
+            claims[mention] = Claim(None)
         elif who := speakers.identify(mention):
-            claim = Claim(who)
+            claims[mention] = Claim(who)
         elif who := speakers.named(mention):
-            claim = Claim(who, chance)
+            claims[mention] = _if_likely(Claim(who, chance), threshold)
         elif speakers.is_crowd and speakers.is_address(mention):
             claim = addressees.get(mention) or Claim(speakers.called(mention), chance)
-        else:
-            continue
-        claims[mention] = (
-            claim if claim.chance > threshold else Claim(None, claim.chance, claim.speaker)
-        )
+            claims[mention] = _if_likely(claim, threshold)
     return claims
+
+
+def _if_likely(claim: Claim, threshold: float) -> Claim:
+    return claim if claim.chance > threshold else Claim(None, claim.chance, claim.speaker)
 
 
 def describe_entities(

@@ -51,6 +51,7 @@ PREPOSITIONS = _words(
     "within without"
 )
 HESITATIONS = _words("uh um uhm er erm ah eh mm hmm")
+GREETINGS = _words("bye cheers goodbye greetings hello hey hi hiya howdy")
 # A sentence of these alone says nothing. The released weights were trained with exactly this list.
 FILLERS = _words(
     "ah alright and but er hmm huh kay like mm no oh ok okay right so uh um well yeah yep yes"

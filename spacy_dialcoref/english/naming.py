@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ..dialogue import Dialogue, Mention
+from .disfluency import name_words
 from .lexicon import is_content
+from .wordforms import join_words, words_of
 from .words import PRONOUNS, is_pronoun
 
 # Labels that tools and forms hand out. "The user" in a meeting is not the speaker called "user".
@@ -70,24 +72,43 @@ def name_entity(
     """The speaker's label, else the first proper name, else the first noun phrase."""
     if participant is not None:
         return participant
-    phrases = [m for m in mentions if not is_pronoun(dialogue.words[m.start : m.end])]
-    if not phrases:
+    first = None
+    for mention in mentions:
+        # Only a phrase that ends in a capital can be better than the first.
+        if first is None or dialogue.words[mention.end - 1][0].isupper():
+            name = name_of(dialogue, mention)
+            if name and _is_proper(name):
+                return name
+            first = first or name
+    return first
+
+
+def name_of(dialogue: Dialogue, mention: Mention) -> str | None:
+    """A mention's text, less what is no part of a name. None if it can be no name."""
+    if is_pronoun(dialogue.words[mention.start : mention.end]):
         return None
-    return dialogue.text_of(next((m for m in phrases if is_proper(dialogue, m)), phrases[0]))
+    words = name_words(dialogue, mention)
+    if words and words == words_of(dialogue, mention):
+        return dialogue.text_of(mention)
+    return join_words(words) or None
 
 
 def spoken_name(dialogue: Dialogue, mentions: Sequence[Mention]) -> str | None:
     """The first of a speaker's mentions that is a person's name and nothing else."""
     for mention in mentions:
-        words = dialogue.words[mention.start : mention.end]
-        bare = all(word.istitle() and is_content(word.lower()) for word in words)
-        if bare and not is_pronoun(words) and (name := name_from_label(dialogue.text_of(mention))):
+        text = name_of(dialogue, mention) or ""
+        is_bare = all(word.istitle() and is_content(word.lower()) for word in text.split())
+        if is_bare and not text.endswith(("'", "’")) and (name := name_from_label(text)):
             return name
     return None
 
 
 def is_proper(dialogue: Dialogue, mention: Mention) -> bool:
-    words = dialogue.words[mention.start : mention.end]
-    capitals = words[0][0].isupper() and words[-1][0].isupper()
-    opens_as_pronoun = words[0].lower() in PRONOUNS or is_pronoun(words)
-    return capitals and len(words) <= LONGEST_NAME and not opens_as_pronoun
+    return _is_proper(name_of(dialogue, mention) or "")
+
+
+def _is_proper(name: str) -> bool:
+    words = name.split()
+    if not 0 < len(words) <= LONGEST_NAME or name.endswith(("'s", "’s", "'", "’")):
+        return False
+    return words[0][0].isupper() and words[-1][0].isupper() and words[0].lower() not in PRONOUNS

@@ -7,8 +7,12 @@ from collections.abc import Iterator
 from ..dialogue import Dialogue, Turn
 
 OPENING_MARKS = frozenset([*'"“„«‹「『`', "``"])
+# Each further paragraph of a quotation opens with a mark, and only the last is closed.
+_REOPENING = r"""\n[ \t]*["“„](?=[\w'‘(\[…])"""
+_PARAGRAPH = rf"""(?:(?!{_REOPENING})[^"“”])*+"""
 _QUOTATION = re.compile(
-    r"""```.*?(?:```|\Z) | (?m:^~~~.*?^~~~)  # A mark inside code opens nothing.
+    rf"""```.*?(?:```|\Z) | (?m:^~~~.*?^~~~)  # A mark inside code opens nothing.
+    | (?<!\w)["“„](?=\S){_PARAGRAPH}(?:{_REOPENING}{_PARAGRAPH})++.?
     | (?<!\d)(?!(?<=\d\s)"\s)"[^"“”]*["“”]  # After a number, a straight mark means inches.
     | «[^»]*» | »[^«]*« | ‹[^›]*› | ›[^‹]*‹
     # These have no other use, so one that is never closed runs to the end.
@@ -52,7 +56,8 @@ def _single_quotations(turn: Turn) -> Iterator[tuple[int, int]]:
             continue
         before, after = text[max(0, start - 1) : start].strip(), text[end : end + 1].strip()
         if not before and after:
-            opened = end
+            is_reopened = opened is not None and text[start - 1] == "\n"
+            opened = opened if is_reopened else end
         elif before and opened is not None:
             yield opened, start
             opened = None

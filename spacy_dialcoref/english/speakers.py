@@ -4,11 +4,14 @@ from collections import Counter
 from functools import cached_property
 
 from ..dialogue import Dialogue, Mention
+from . import lexicon
 from .naming import LONGEST_NAME, TITLES, handle_of, name_parts
 from .quotations import quoted_tokens
-from .words import FIRST_SINGULAR, SECOND, as_mention
+from .words import FIRST_SINGULAR, SECOND, pronoun_of
 
 _GREETINGS = frozenset("hello hey hi morning ok okay so sorry thanks".split())
+_CALLS = lexicon.GREETINGS | {"morning", "thanks", "welcome"}
+_CLAUSE_OPENERS = SECOND | lexicon.AUXILIARIES | {"please", "what", "how", "why"}
 
 
 class Speakers:
@@ -46,16 +49,15 @@ class Speakers:
         return self.dialogue.turns[self.dialogue.turn_of(mention.start)].speaker
 
     def pronoun(self, mention: Mention) -> str | None:
-        """The word, if the mention is one word outside a quotation."""
-        bare = mention.end - mention.start == 1 and mention.start not in self.quoted
-        return as_mention(self.lower[mention.start]) if bare else None
+        """The pronoun that a mention is, outside a quotation."""
+        word = pronoun_of(self.lower[mention.start : mention.end])
+        return None if word is None or mention.start in self.quoted else word
 
     def identify(self, mention: Mention) -> str | None:
         """The speaker that a mention must be: "I", or a name that another speaker calls."""
         if (who := self.named(mention)) is None:
             return self.first_person(mention)
-        is_called = who != self.speaker_of(mention) and self._is_apart(mention.start, mention.end)
-        return who if is_called else None
+        return who if who != self.speaker_of(mention) and self._is_vocative(mention) else None
 
     def first_person(self, mention: Mention) -> str | None:
         return self.speaker_of(mention) if self.pronoun(mention) in FIRST_SINGULAR else None
@@ -101,11 +103,25 @@ class Speakers:
 
     def _is_apart(self, start: int, end: int) -> bool:
         """Whether these words stand apart from their sentence, as a vocative does."""
+        _, before, after, _ = self._around(start, end)
+        return (before in _GREETINGS or not before.isalnum()) and after in ",.!?:"
+
+    def _is_vocative(self, mention: Mention) -> bool:
+        """Beyond doubt. An answer, an apposition and an item of a list stand apart too."""
+        if mention.start in self.quoted or not self._is_apart(mention.start, mention.end):
+            return False
+        earlier, before, after, later = self._around(mention.start, mention.end)
+        if (earlier if before == "," else before) in _CALLS:
+            return True
+        opens_clause = later in _CLAUSE_OPENERS or later in lexicon.VERBS
+        return before in ("", ".", "!", "?") and after in (",", ":") and opens_clause
+
+    def _around(self, start: int, end: int) -> list[str]:
+        """The two words on either side, with "" for any outside the turn."""
         turn = self.dialogue.turn_of(start)
         first, last = self.dialogue.turn_starts[turn : turn + 2]
-        before = self.lower[start - 1] if start > first else ","
-        after = self.lower[end] if end < last else ","
-        return (before in _GREETINGS or not before.isalnum()) and after in ",.!?:"
+        places = start - 2, start - 1, end, end + 1
+        return [self.lower[at] if first <= at < last else "" for at in places]
 
 
 def _last_other(speakers: list[str | None]) -> list[str | None]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ..dialogue import Dialogue
-from .speakers import name_parts
+from .naming import name_of, name_parts
 from .words import is_pronoun
 
 _POSSESSIVE = re.compile(r"['’]s$")
@@ -23,7 +23,7 @@ def spoken_names(dialogue: Dialogue) -> dict[str, str]:
         label = entity.name or entity.participant
         if entity.participant is None or not label or name_parts(label):
             continue
-        texts = (_POSSESSIVE.sub("", dialogue.text_of(mention)) for mention in entity.mentions)
+        texts = (_POSSESSIVE.sub("", name_of(dialogue, m) or "") for m in entity.mentions)
         if heard := Counter(text for text in texts if text != label and _is_name(text)):
             names[entity.id] = f"{heard.most_common(1)[0][0]} ({label})"
     return names

@@ -35,14 +35,22 @@ _RESPELLED = {
     **dict.fromkeys(("ye", "thee", "thou"), "you"),
     "thy": "your",
 }
+# After a word, each marks it as cut off.
+DASHES = "-‐‑–—"
 
 
 def as_mention(word: str) -> str:
     """The usual form of a word in lower case that is a mention by itself."""
-    word = word.rstrip("-")  # Cut off, by a tokenizer other than ours.
+    word = word.rstrip(DASHES)  # Cut off, by a tokenizer other than ours.
     return _RESPELLED.get(word, word)
 
 
+def pronoun_of(words: Sequence[str]) -> str | None:
+    """The pronoun that these, the words of a mention, are. It may be stammered: "we- we"."""
+    word = as_mention(words[0].lower()) if words else ""
+    is_all = word in PRONOUNS and all(as_mention(w.lower()) in (word, "", ",") for w in words[1:])
+    return word if is_all else None
+
+
 def is_pronoun(words: Sequence[str]) -> bool:
-    """Whether these, the words of a mention, are one pronoun."""
-    return len(words) == 1 and as_mention(words[0].lower()) in PRONOUNS
+    return pronoun_of(words) is not None

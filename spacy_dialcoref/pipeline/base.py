@@ -83,6 +83,9 @@ class DialoguePipe(TrainablePipe):
     def device(self) -> torch.device:
         return shim_of(self.model).device
 
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]), doc)
+
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         return annotate_stream(self, stream, batch_size)
 

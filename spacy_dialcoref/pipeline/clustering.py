@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..dialogue import Candidate, Entity, Mention
 from ..english import Claim, Speakers
-from ..english.words import POINTING, is_pronoun
+from ..english.words import POINTING, pronoun_of
 from .base import DECIMALS
 
 # (index of an earlier mention, probability), likeliest first.
@@ -109,7 +109,8 @@ class _Clustering:
         words, claim = speakers.lower[mention.start : mention.end], self.claims.get(mention)
         addresser = speakers.speaker_of(mention) if speakers.is_address(mention) else None
         possessor, owner = speakers.possessor(mention), claim and claim.speaker
-        is_word, points = is_pronoun(words), len(words) == 1 and words[0] in POINTING
+        pronoun = pronoun_of(words)
+        is_word, points = pronoun is not None, pronoun in POINTING
         links = self._links(choices, owner, possessor)
         meanings = self._meanings(choices) if points else {}
         if claim or addresser:

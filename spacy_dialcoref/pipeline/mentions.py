@@ -1,6 +1,6 @@
 """`mention_extractor`: the spans that could refer to something."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import torch
 from spacy.language import Language
@@ -9,10 +9,9 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import keys, store
-from ..annotations.token_map import Layout
-from ..annotations.unmerging import is_merged
 from ..dialogue import Dialogue, Mention, opening_order
 from ..english.spelling import is_mistaken_pronoun
+from ..english.wordforms import is_false_start
 from ..heads.losses import binary_loss, related
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
@@ -40,11 +39,11 @@ class MentionExtractor(DialoguePipe):
                     number += 1
                 offset = batch.word_starts[number]
                 mention = Mention(start - offset, end - offset, None, round(score, DECIMALS))
-                if not is_mistaken_pronoun(batch.layouts[number].dialogue, mention):
+                said = batch.layouts[number].dialogue
+                if not is_mistaken_pronoun(said, mention) and not is_false_start(said, mention):
                     found[number].append(mention)
-        for doc, layout, mentions in zip(docs, batch.layouts, found, strict=True):
+        for doc, mentions in zip(docs, found, strict=True):
             if not store.is_given(doc, keys.MENTIONS):
-                mentions += [name for name in _merged_names(layout) if name not in mentions]
                 store.write_mentions(doc, without_crossing(mentions), predicted=True)
 
     def make_training_batch(self, docs: list[Doc], gold: list[Dialogue]) -> Batch:
@@ -64,13 +63,6 @@ class MentionExtractor(DialoguePipe):
                 first, last = batch.word_starts[number : number + 2]
                 counted &= (starts < first) | (starts >= last)
         return binary_loss(scores.output.logits, related(starts, ends, markables), counted)
-
-
-def _merged_names(layout: Layout) -> Iterator[Mention]:
-    """A head sees only the first word of a merged token, and takes it for half a mention."""
-    for number, word in enumerate(layout.dialogue.words):
-        if is_merged(word) and word.split()[-1][0].isupper():
-            yield Mention(number, number + 1, None, 1.0)
 
 
 def without_crossing(mentions: list[Mention]) -> list[Mention]:

@@ -8,6 +8,8 @@ import torch
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
+from .stand_ins import annotate
+
 # A batch holds its vectors until the last component is done: 3 kB a token with a base encoder.
 _MOST_TOKENS, _MOST_GPU_TOKENS = 8192, 65_536
 
@@ -33,7 +35,7 @@ def annotate_stream(pipe: TrainablePipe, stream: Iterable[Doc], batch_size: int)
     on_cpu = pipe.model.ops.device_type == "cpu"
     for docs in _batches(stream, batch_size, _MOST_TOKENS if on_cpu else _MOST_GPU_TOKENS):
         try:
-            pipe.set_annotations(docs, pipe.predict(docs))
+            annotate(pipe, docs)
         except Exception as error:
             error_handler(pipe.name, pipe, docs, error)
         else:

@@ -48,6 +48,9 @@ class DialogueTransformer(Transformer):
 
     _backward: _Backward | None = None
 
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]), doc)
+
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         return annotate_stream(self, stream, batch_size)
 

@@ -12,7 +12,6 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.unmerging import carry_back, unmerged
 from ..errors import DialcorefError
 from .loading import PACKAGE, load_pipeline
 from .zones import share_zone
@@ -47,9 +46,7 @@ class WholePipeline(Pipe):
     def _annotate(self, docs: list[Doc]) -> None:
         hosts = [doc.user_data.pop(_VECTORS, None) for doc in docs]
         try:
-            copies = (unmerged(doc, self.inner.tokenizer) for doc in docs)
-            for copy, doc in zip(self.inner.pipe(copies), docs, strict=True):
-                carry_back(copy, doc)
+            list(self.inner.pipe(docs))
         finally:
             for doc, vectors in zip(docs, hosts, strict=True):
                 doc.user_data.pop(_VECTORS, None)

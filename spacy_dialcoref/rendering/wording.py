@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..dialogue import Dialogue, Entity, Mention
+from ..english.naming import name_entity
 from ..english.words import is_pronoun
 
 # Control characters, the marks that reorder text, and halves of surrogate pairs.
@@ -43,8 +44,8 @@ def entity_names(dialogue: Dialogue, preferred: Mapping[str, str] | None = None)
     """
 
     def own(entity: Entity) -> str:
-        name = (preferred or {}).get(entity.id) or entity.name or entity.participant
-        if not name:
+        name = (preferred or {}).get(entity.id) or entity.name
+        if not (name := name or name_entity(dialogue, entity.mentions, entity.participant)):
             name = dialogue.text_of(next(full_mentions(dialogue, entity), entity.mentions[0]))
         return one_line(name, LONGEST_NAME)
 

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from ..dialogue import Dialogue, Mention
 from ..english.lexicon import CLITICS, REFLEXIVES
+from ..english.naming import name_of
 from ..english.spelling import normalise, touches_previous
+from ..english.words import pronoun_of
 from .edits import Edit, Kind, confidence, rounded
 from .names import Namer
 from .targets import Scope, find_targets
@@ -51,9 +53,17 @@ def _notes(dialogue: Dialogue, scope: Scope, namer: Namer) -> Iterator[_Note]:
         owner, name = namer.owners.get(bridge.anchor), None
         if owner is not None:
             name = namer.name(owner, bridge.anchor, place=bridge.anaphor, labels=True)
-        text = f"related to {name.text if name else _quote(dialogue, bridge.anchor)}"
+        anchor = name.text if name else _anchor(dialogue, bridge.anchor)
+        if not anchor:
+            continue
+        text = f"related to {anchor}"
         score = confidence(bridge.score) * (name.score if name else 1.0)
         yield _Note(bridge.anaphor, text, owner.id if owner else None, score, "bridging")
+
+
+def _anchor(dialogue: Dialogue, mention: Mention) -> str:
+    name = pronoun_of(dialogue.words[mention.start : mention.end]) or name_of(dialogue, mention)
+    return textwrap.shorten("I" if name == "i" else name or "", _LONGEST_QUOTE, placeholder=" …")
 
 
 def _quote(dialogue: Dialogue, mention: Mention) -> str:

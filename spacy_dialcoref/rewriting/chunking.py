@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ..dialogue import Dialogue, Mention, Resolved, dialogue_of
 from ..english import Speakers
+from ..english.naming import name_entity
 from ..english.words import is_pronoun
 from ..errors import DialcorefError
 from .edits import Edit, apply_edits
@@ -47,35 +48,64 @@ class _Piece(NamedTuple):
     text: str
     entities: dict[str, str]
 
+    @property
+    def size(self) -> int:
+        return len(self.text.split()) + len(_LINE_BREAKS.findall(self.text))
+
 
 def chunks(
-    dialogue: Resolved, *, max_words: int = DEFAULT_MAX_WORDS, **settings: Any
+    dialogue: Resolved, *, max_words: int = DEFAULT_MAX_WORDS, overlap: int = 0, **settings: Any
 ) -> list[Chunk]:
     """Rewrite a resolved Doc or Dialogue, and cut it between turns, or a long turn's sentences.
 
     max_words: the most words in a chunk's `text`. Only a chunk of one sentence can have more.
+    overlap: how many of those, at most, repeat the last sentences of the chunk before.
     settings: those of `rewrite`.
     """
-    if max_words < 1:
-        raise DialcorefError(f"max_words must be 1 or more, not {max_words}")
+    check_sizes(max_words, overlap)
     dialogue = dialogue_of(dialogue)
     edits = [turn.edits for turn in rewrite(dialogue, **settings)]
     groups: list[list[_Piece]] = []
+    # Room is kept for the ">" that a line with no label may get.
+    labels = [len(_lines(dialogue, index, ":").split()) - 1 for index in range(len(edits))]
     room = 0
     for index, own in groupby(_pieces(dialogue, edits), key=lambda piece: piece.turn):
-        # Room is kept for the ">" that a line with no label may get.
-        pieces, label = list(own), len(_lines(dialogue, index, ":").split()) - 1
-        sizes = [len(p.text.split()) + len(_LINE_BREAKS.findall(p.text)) for p in pieces]
+        pieces, label = list(own), labels[index]
+        size = sum(piece.size for piece in pieces)
         # A turn that fits in a chunk is not cut.
-        needed = sum(sizes) if label + sum(sizes) <= max_words else 0
+        needed = size if label + size <= max_words else 0
         room -= label
-        for piece, size in zip(pieces, sizes, strict=True):
-            if max(size, needed) > room:
-                groups.append([])
-                room = max_words - label
+        for piece in pieces:
+            needed = max(piece.size, needed)
+            if needed > room:
+                most = min(overlap, max_words - label - needed)
+                repeated, used = _tail(groups[-1] if groups else [], most, labels, index)
+                groups.append(repeated)
+                room = max_words - label - used
             groups[-1].append(piece)
-            room, needed = room - size, 0
+            room, needed = room - piece.size, 0
     return [_chunk(dialogue, group) for group in groups]
+
+
+def check_sizes(max_words: int, overlap: int) -> None:
+    if max_words < 1:
+        raise DialcorefError(f"max_words must be 1 or more, not {max_words}")
+    if not 0 <= overlap < max_words:
+        raise DialcorefError(f"overlap must be from 0 to {max_words - 1} words, not {overlap}")
+
+
+def _tail(
+    pieces: list[_Piece], most: int, labels: list[int], turn: int
+) -> tuple[list[_Piece], int]:
+    """A chunk's last sentences, to go before more of this turn, and their words. Never all."""
+    start, used = len(pieces), 0
+    while start > 1:
+        piece = pieces[start - 1]
+        size = piece.size + labels[piece.turn] * (piece.turn != turn)
+        if used + size > most:
+            break
+        start, used, turn = start - 1, used + size, piece.turn
+    return pieces[start:], used
 
 
 def _pieces(dialogue: Dialogue, edits: list[tuple[Edit, ...]]) -> Iterator[_Piece]:
@@ -101,8 +131,8 @@ def _splits(edits: tuple[Edit, ...], before: int, cut: int) -> bool:
 def _names(dialogue: Dialogue) -> dict[str, str]:
     names = {}
     for entity in dialogue.entities:
-        phrases = (dialogue.text_of(m) for m in entity.mentions if not _is_pronoun(dialogue, m))
-        if entity.referring and (name := entity.name or entity.participant or next(phrases, "")):
+        name = entity.name or name_entity(dialogue, entity.mentions, entity.participant)
+        if entity.referring and name:
             names[entity.id] = name
     groups = {
         entity.id: " and ".join(names[id_] for id_ in entity.members)

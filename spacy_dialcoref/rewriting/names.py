@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from ..dialogue import Dialogue, Entity, Mention
 from ..english import lexicon
-from ..english.naming import name_from_label, spoken_name
+from ..english.disfluency import name_words
+from ..english.naming import name_from_label, name_of, spoken_name
+from ..english.wordforms import Word, is_joined, join_words
 from ..english.words import (
     FEMININE,
     FIRST_SINGULAR,
@@ -23,7 +25,6 @@ from ..english.words import (
 from . import phrases
 from .certainty import MOST_MEMBERS, Certainty
 from .targets import Scope
-from .wordforms import Word, words_of
 
 # A speaker, the phrase that a name was taken from, or the members of a group.
 Referent = str | Mention | tuple["Referent", ...]
@@ -149,22 +150,33 @@ class Namer:
             texts = [self._dialogue.text_of(mention) for mention in entity.mentions]
             used = {text.lower() for text in texts}
             fitting = [pronoun for pronoun, words in _PRONOUN_CLASSES.items() if used & words]
-            fixed = None if entity.name in texts else entity.name
+            # A name that was taken from a mention is made anew from it. Any other was given.
+            own = (
+                at
+                for at, mention in enumerate(entity.mentions if entity.participant is None else ())
+                if entity.name in (texts[at], name_of(self._dialogue, mention))
+            )
+            named_by = next(own, None)
+            fixed = entity.name if named_by is None else None
             if entity.participant is not None:
                 label = name_from_label(entity.participant)
                 # A script's "MARA" may be "Mara" in the talk. Nothing else tells it from "NASA".
                 label = label and " ".join(self._spellings.get(w, w) for w in label.split())
                 fixed = label or spoken_name(self._dialogue, entity.mentions)
             sources = [at for at, m in enumerate(entity.mentions) if self._is_source(m)]
-            best = min(sources, key=lambda at: texts[at] != entity.name, default=0)
+            best = min(sources, key=lambda at: at != named_by, default=0)
             pronoun = fitting[0] if len(fitting) == 1 else None
             self._facts[entity.id] = _Facts(pronoun, fixed, sources, best)
         return self._facts[entity.id]
 
     def _is_source(self, mention: Mention) -> bool:
-        if is_pronoun(self._dialogue.words[mention.start : mention.end]):
+        dialogue = self._dialogue
+        if is_pronoun(dialogue.words[mention.start : mention.end]):
             return False
-        words = self._words[mention] = words_of(self._dialogue, mention)
+        # A piece of a word, or of a table.
+        if is_joined(dialogue, mention.start) or {"\n", "|"} & {*dialogue.text_of(mention)}:
+            return False
+        words = self._words[mention] = name_words(dialogue, mention)
         kept = "".join(words[at].written for at in phrases.shorten([word.form for word in words]))
         # A small letter alone is a word that was broken off.
         return len(kept) > 1 or kept.isupper()
@@ -213,7 +225,7 @@ class Namer:
         new, score, inner = {}, 1.0, list[tuple[Mention, Referent]]()
         for position in kept:
             if forms[position] in PERSONAL_PRONOUNS:
-                nested = self._nested(words[position].token, use._replace(labels=False))
+                nested = self._nested(words[position], use._replace(labels=False))
                 if nested is None:
                     return None
                 new[position], score = nested.text, score * nested.score
@@ -235,7 +247,7 @@ class Namer:
             return written  # One Direction, Will Smith
         if form in phrases.INDEFINITE and following != "of":
             return "the"
-        if form in lexicon.NUMBERS - {"both"} and rest and following != "of":
+        if form in lexicon.NUMBERS and rest and following != "of":
             return f"the {form}"
         if form in lexicon.DETERMINERS:
             return form
@@ -244,13 +256,15 @@ class Namer:
         named = is_person or written in self._inner_words or not written[1:].islower()
         return form if token in self._sentence_starts and common and not named else written
 
-    def _nested(self, token: int, use: _Use) -> Name | None:
+    def _nested(self, pronoun: Word, use: _Use) -> Name | None:
         """What stands for a pronoun inside a name, as `text`."""
+        token, _, word, _ = pronoun
         if token in self._scope.verbatim:
             return None
-        word, mention = self._dialogue.words[token].lower(), Mention(token, token + 1)
+        mention = Mention(token, token + 1)
         possessive = word in lexicon.POSSESSIVE_DETERMINERS
-        owner = self.owners.get(mention)
+        # A merged token, such as "her bicycle", is no mention of her.
+        owner = None if " " in self._dialogue.words[token] else self.owners.get(mention)
         if owner and self._scope.wants(word):
             mention = owner.mentions[self._certainty.position(owner, mention)]
             if name := self._name(owner, mention, use):
@@ -286,9 +300,6 @@ def _without_repeats(names: dict[str, Name]) -> dict[str, Name]:
 
 
 def _join(words: list[Word], positions: list[int], new: dict[int, str]) -> str:
-    text = ""
-    for position in positions:
-        word = words[position]
-        is_spaced = word.spaced or (position - 1 not in positions and word.written[0].isalnum())
-        text += " " * bool(text and is_spaced) + new.get(position, word.written)
-    return text
+    return join_words(
+        words[at]._replace(written=new.get(at, words[at].written)) for at in positions
+    )

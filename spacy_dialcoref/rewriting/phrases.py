@@ -12,7 +12,7 @@ _LONGEST = 7
 _ENDS = lexicon.RELATIVES | lexicon.SUBJECTS | {"you", "(", ";", ":", "—", "–", "--", "?", "!"}
 _MODIFIERS = (lexicon.PREPOSITIONS - {"of"}) | {"called", "named", "like"}
 _VAGUE = {"ones", "own", "thing", "things", "stuff"}
-INDEFINITE = DEMONSTRATIVES | {"a", "an", "one", "some", "another"}
+INDEFINITE = DEMONSTRATIVES | {"a", "an", "one", "another"}
 
 
 def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
@@ -20,18 +20,8 @@ def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
 
     modifiers: keep a short "in the window", which may be all that tells two kettles apart.
     """
-    kept = [
-        position
-        for position, word in enumerate(words)
-        if (word not in lexicon.HESITATIONS or (position and words[position - 1][-1].isdigit()))
-        and (word not in lexicon.DETERMINERS or word not in words[position + 1 : position + 2])
-    ]
-    if [words[position] for position in kept[:3]] == ["a", "lot", "of"]:
-        del kept[1:3]
-    for index, position in enumerate(kept[1:], 1):
-        if _ends_phrase(words, position):
-            del kept[index:]
-            break
+    end = next((at for at in range(1, len(words)) if _ends_phrase(words, at)), len(words))
+    kept = list(range(end))
     if len(kept) > _LONGEST or not modifiers:
         kept = kept[: _find(words, kept, _MODIFIERS)]
     while kept and words[kept[-1]] in _MODIFIERS | {"of", ",", "'s", "'"}:
@@ -40,9 +30,7 @@ def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
         lexicon.is_content(words[position]) and words[position] not in PRONOUNS | _VAGUE
         for position in kept
     )
-    if len(kept) > _LONGEST or not informative or words[kept[0]] in lexicon.QUANTIFIERS:
-        return []
-    return kept
+    return kept if informative and len(kept) <= _LONGEST else []
 
 
 def is_plural(words: Sequence[str], written: Sequence[str]) -> bool | None:

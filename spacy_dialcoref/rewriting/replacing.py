@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..dialogue import Dialogue, Mention, opening_order
 from ..english import lexicon
 from ..english.naming import name_parts
-from ..english.words import DEMONSTRATIVES, FIRST_SINGULAR, SECOND
+from ..english.words import DASHES, DEMONSTRATIVES, FIRST_SINGULAR, SECOND
 from . import phrases
 from .edits import Edit, Kind, rounded
 from .names import Name, Namer
@@ -69,7 +69,7 @@ def _is_doubled(
         before -= 1
     while sentence[after] in _PAUSES and after < position + REACH:
         after += 1
-    if target.is_pronoun and word in (sentence[before], sentence[after]):
+    if target.is_pronoun and word in (sentence[at].rstrip(DASHES) for at in (before, after)):
         return word != "that"
     earlier = ends.get((sentence.first + before + 1, target.entity.id))
     if before >= 0 and earlier and sentence[before] not in lexicon.REPLACEABLE:

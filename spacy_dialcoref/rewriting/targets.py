@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..dialogue import Dialogue, Entity, Mention
 from ..english.lexicon import REPLACEABLE
 from ..english.spelling import is_mistaken_pronoun, normalise
+from ..english.wordforms import is_cut_off, is_joined, is_name_part
 from ..english.words import DEMONSTRATIVES, FIRST_PLURAL, FIRST_SINGULAR, SECOND
 from ..errors import DialcorefError
-from .wordforms import is_joined, is_name_part
 
 PERSONS = {"I": FIRST_SINGULAR, "you": SECOND, "we": FIRST_PLURAL}
 # All of "I", "you" and "we", none, or those listed.
@@ -73,10 +73,11 @@ def find_targets(dialogue: Dialogue, scope: Scope) -> Iterator[Target]:
 
 
 def _is_part_of_more(dialogue: Dialogue, mention: Mention) -> bool:
-    """As in "know-it-all", "IT support" or "order id"."""
+    """As in "know-it-all", "IT support", "order id" or "he- hello"."""
     return (
         is_joined(dialogue, mention.start)
         or is_joined(dialogue, mention.end + 1)
+        or is_cut_off(dialogue, mention.end - 1)
         or is_name_part(dialogue, mention.start)
         or is_mistaken_pronoun(dialogue, mention)
     )

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..dialogue import Dialogue, Mention
-from ..english import lexicon
-from ..english.spelling import normalise, touches_previous
-from ..english.words import PRONOUNS
+from . import lexicon
+from .spelling import normalise, touches_previous
+from .words import DASHES, PRONOUNS
 
 _JOINERS = frozenset("-‐‑/")
 _GRAMMAR = lexicon.FUNCTION_WORDS | lexicon.QUANTIFIERS | PRONOUNS
+_FALSE_START = re.compile(rf"([^\W\d_]+)( ?)[{DASHES}]+ \1\w", re.IGNORECASE)
 # After a hyphen, these and participles make an adjective of a whole name: "London-based".
 _SUFFIXES = frozenset("free friendly like only related specific style type wide".split())
 
@@ -26,18 +29,20 @@ class Word(NamedTuple):
 
 
 def words_of(dialogue: Dialogue, mention: Mention) -> list[Word]:
-    """A compound like "x-ray" is one word. No words for a piece of a word, or of a table."""
+    """A compound like "x-ray" is one word, and so is "Pri-", however they were tokenised."""
     start, end, tokens = mention.start, mention.end, dialogue.words
-    if is_joined(dialogue, start) or not {"\n", "|"}.isdisjoint(dialogue.text_of(mention)):
-        return []
     while is_joined(dialogue, end + 1) and not _is_suffix(tokens[end + 1].lower()):
         end += 2
+    end += is_cut_off(dialogue, end - 1)
     words: list[Word] = []
     for token in range(start, end):
         text = tokens[token]
-        if words and (is_joined(dialogue, token) or is_joined(dialogue, token + 1)):
+        goes_on = is_joined(dialogue, token) or is_joined(dialogue, token + 1)
+        if words and (goes_on or is_cut_off(dialogue, token - 1)):
             text = words[-1].written + text
             words[-1] = words[-1]._replace(written=text, form=text.lower())
+        elif len(parts := text.split()) > 1:  # Merged by a host.
+            words += (Word(token, part, normalise(part), True) for part in parts)
         elif text.strip("*"):
             numeral = text == "I" and start < token == end - 1 and tokens[token - 1].istitle()
             # "This one" may just start a sentence anew; "My Little Pony" goes on in capitals.
@@ -48,6 +53,30 @@ def words_of(dialogue: Dialogue, mention: Mention) -> list[Word]:
             form = text if named else normalise(text)
             words.append(Word(token, text, form, not touches_previous(dialogue, token)))
     return words
+
+
+def join_words(words: Iterable[Word]) -> str:
+    return "".join(" " * word.spaced + word.written for word in words).lstrip()
+
+
+def is_cut_off(dialogue: Dialogue, token: int) -> bool:
+    """Whether a dash follows this word at once, and is no compound's: "we- we", "Pri--Priya"."""
+    words = dialogue.words
+    if token + 1 >= len(words) or words[token + 1].strip(DASHES) or not words[token].isalpha():
+        return False
+    if not touches_previous(dialogue, token + 1) or is_joined(dialogue, token + 2):
+        return False
+    # A long dash also sets off an aside, after a whole word.
+    is_resumed = "".join(words[token + 2 : token + 3]).lower().startswith(words[token].lower())
+    return words[token + 1] in _JOINERS or is_resumed
+
+
+def is_false_start(dialogue: Dialogue, mention: Mention) -> bool:
+    """Whether a mention ends in a piece of the next word: "Pri- Priya", "he- hello"."""
+    last = mention.end - 1 - (not dialogue.words[mention.end - 1].strip(DASHES))
+    found = _FALSE_START.match(" ".join(dialogue.words[last : last + 3]))
+    # A dash that stands free is no cut: "I got it - items and all".
+    return found is not None and (not found[2] or touches_previous(dialogue, last + 1))
 
 
 def is_joined(dialogue: Dialogue, token: int) -> bool:
