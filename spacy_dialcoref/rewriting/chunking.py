@@ -14,12 +14,17 @@ from ..english import Speakers
 from ..english.naming import name_entity
 from ..english.words import is_pronoun
 from ..errors import DialcorefError
+from .doubts import unresolved
 from .edits import Edit, apply_edits
-from .rewriter import rewrite
+from .rewriter import DEFAULT_THRESHOLD, rewrite
 
 DEFAULT_MAX_WORDS = 200
 _LINE_BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _INDENT = "    "
+# In an index a missing name costs more than a wrong one: this found more than 0.25 did.
+_LEAST_GUESS = 0.05
+# For each turn, texts by their ascending offsets.
+_ByTurn = list[list[tuple[int, str]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,7 @@ class Chunk:
     start, end: times in seconds, where the source has them.
     turns: the index of each turn that it holds, wholly or in part.
     entities: the name, by id, of each entity that `text` names or whose "I" it holds.
+    guesses: names that its unresolved pronouns may mean. Most are wrong: they are for an index.
     """
 
     text: str
@@ -37,6 +43,7 @@ class Chunk:
     end: float | None
     turns: tuple[int, ...]
     entities: dict[str, str]
+    guesses: tuple[str, ...] = ()
 
 
 class _Piece(NamedTuple):
@@ -47,6 +54,7 @@ class _Piece(NamedTuple):
     end: int
     text: str
     entities: dict[str, str]
+    guesses: list[str]
 
     @property
     def size(self) -> int:
@@ -65,11 +73,12 @@ def chunks(
     check_sizes(max_words, overlap)
     dialogue = dialogue_of(dialogue)
     edits = [turn.edits for turn in rewrite(dialogue, **settings)]
+    guesses = _guesses(dialogue, settings.get("threshold", DEFAULT_THRESHOLD))
     groups: list[list[_Piece]] = []
     # Room is kept for the ">" that a line with no label may get.
     labels = [len(_lines(dialogue, index, ":").split()) - 1 for index in range(len(edits))]
     room = 0
-    for index, own in groupby(_pieces(dialogue, edits), key=lambda piece: piece.turn):
+    for index, own in groupby(_pieces(dialogue, edits, guesses), key=lambda piece: piece.turn):
         pieces, label = list(own), labels[index]
         size = sum(piece.size for piece in pieces)
         # A turn that fits in a chunk is not cut.
@@ -108,7 +117,9 @@ def _tail(
     return pieces[start:], used
 
 
-def _pieces(dialogue: Dialogue, edits: list[tuple[Edit, ...]]) -> Iterator[_Piece]:
+def _pieces(
+    dialogue: Dialogue, edits: list[tuple[Edit, ...]], guesses: _ByTurn
+) -> Iterator[_Piece]:
     names, named = _names(dialogue), _named_at(dialogue)
     for index, turn in enumerate(dialogue.turns):
         own, tokens = edits[index], turn.tokens or ()
@@ -118,10 +129,22 @@ def _pieces(dialogue: Dialogue, edits: list[tuple[Edit, ...]]) -> Iterator[_Piec
         for start, end in pairwise([0, *cuts, len(turn.text)]) if turn.text.strip() else ():
             inside = own[bisect_left(starts, start) : bisect_left(starts, end)]
             moved = (replace(e, start=e.start - start, end=e.end - start) for e in inside)
-            low, high = (bisect_left(named[index], (at,)) for at in (start, end))
-            ids = [id_ for _, id_ in named[index][low:high]] + [e.entity for e in inside]
+            ids = [*_between(named[index], start, end), *(e.entity for e in inside)]
             entities = {id_: names[id_] for id_ in ids if id_ is not None and id_ in names}
-            yield _Piece(index, start, end, apply_edits(turn.text[start:end], moved), entities)
+            text = apply_edits(turn.text[start:end], moved)
+            yield _Piece(index, start, end, text, entities, _between(guesses[index], start, end))
+
+
+def _between(found: list[tuple[int, str]], start: int, end: int) -> list[str]:
+    return [text for _, text in found[bisect_left(found, (start,)) : bisect_left(found, (end,))]]
+
+
+def _guesses(dialogue: Dialogue, threshold: float) -> _ByTurn:
+    found: _ByTurn = [[] for _ in dialogue.turns]
+    for pronoun in unresolved(dialogue, threshold=threshold, participants=False):
+        likely = (one for one in pronoun.candidates if one.entity and one.score >= _LEAST_GUESS)
+        found[pronoun.turn] += ((pronoun.start, guess.name) for guess in likely)
+    return found
 
 
 def _splits(edits: tuple[Edit, ...], before: int, cut: int) -> bool:
@@ -142,10 +165,10 @@ def _names(dialogue: Dialogue) -> dict[str, str]:
     return groups | names
 
 
-def _named_at(dialogue: Dialogue) -> list[list[tuple[int, str]]]:
+def _named_at(dialogue: Dialogue) -> _ByTurn:
     """For each turn, the offset and entity of every mention that does not rest on a link."""
     speakers = Speakers(dialogue)
-    found: list[list[tuple[int, str]]] = [[] for _ in dialogue.turns]
+    found: _ByTurn = [[] for _ in dialogue.turns]
     for entity in dialogue.entities:
         for mention in entity.mentions:
             if not _is_pronoun(dialogue, mention) or speakers.identify(mention) is not None:
@@ -192,4 +215,5 @@ def _chunk(dialogue: Dialogue, pieces: list[_Piece]) -> Chunk:
         max((end for _, end in times if end is not None), default=None),
         tuple(turns),
         {id_: name for piece in pieces for id_, name in piece.entities.items()},
+        tuple(dict.fromkeys(name for piece in pieces for name in piece.guesses)),
     )

@@ -91,10 +91,25 @@ def test_in_a_crowd_you_is_a_participant_only_if_likelier_right_than_wrong(chanc
         ("Ford recalled my car .", None),
         ("Ford , come here .", "Mara Ford"),
         ("Hi Ford !", "Mara Ford"),
+        ("Thanks , Ford .", "Mara Ford"),
+        ("Ford .", None),
+        ("It 's Ford .", None),
+        ("Ford , Kia and Fiat sell vans .", None),
+        ("I rang Kia , Ford , and Fiat .", None),
+        ("My son , Ford , is ill .", None),
     ],
 )
 def test_only_a_vocative_overrules_the_models_doubt_about_a_name(said, expected):
     assert participants(f"Mara Ford: Hm . / Ines: {said}", ["Ford"], personal=0.1) == [expected]
+
+
+def test_no_threshold_doubts_an_i():
+    assert participants("Mara: I know . / Ines: Good .", ["I"], threshold=1.0) == ["Mara"]
+
+
+@pytest.mark.parametrize("plural", ["we", "we-", "we - we"])
+def test_a_plural_is_no_speaker_however_it_is_stammered(plural):
+    assert participants(f"Mara: {plural} and you . / Ines: Hm .", [plural, "you"]) == [None]
 
 
 def test_a_general_you_is_nobody():

@@ -45,3 +45,20 @@ def test_inches_apostrophes_and_closed_quotations_hide_nothing(before, after):
     dialogue, mention = said(before, after)
     assert Speakers(dialogue).identify(mention) == "Mara"
     assert "Mara agrees" in rewrite(dialogue)[0].text
+
+
+@pytest.mark.parametrize("marks", ['" "', "“ ”", "„ “", "' '", "‘ ’"])
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", "\n"])
+def test_a_quotation_goes_on_where_a_paragraph_opens_it_again(marks, gap):
+    opening, closing = marks.split()
+    dialogue, mention = said(
+        ["Tom", ":", f" {opening}", "So", ".", f" {opening}", "No", ".", f" {opening}"], [closing]
+    )
+    # The same tokens, with the later marks at the start of a paragraph.
+    [turn] = dialogue.turns
+    text = turn.text.replace(". ", "." + gap) + " Good"
+    shifts = ((len(gap) - 1) * turn.text[: start + 1].count(". ") for start, _ in turn.tokens)
+    tokens = [(start + by, end + by) for (start, end), by in zip(turn.tokens, shifts, strict=True)]
+    turn = Turn("Mara", text, tokens=(*tokens, (len(text) - 4, len(text))))
+    quoted = Speakers(Dialogue("test", (turn,))).quoted
+    assert {3, 6, mention.start} <= quoted and not {0, len(tokens)} & quoted

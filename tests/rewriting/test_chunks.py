@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -75,3 +76,36 @@ def test_empty_turns_make_no_chunk_and_wrong_input_is_named():
         chunks(dialogue, max_words=0)
     with pytest.raises(DialcorefError, match="Expected a Doc"):
         chunks("Mara: Hi")
+
+
+def test_an_overlap_repeats_whole_sentences_within_the_size(parse):
+    turns = "Mara: [A van|v] came. / Ines: Good. /   Park [it|v]. /   Lock up. / Mara: Done."
+    assert [chunk.text for chunk in chunks(parse(turns), max_words=6, overlap=4)] == [
+        "Mara: A van came.\nInes: Good.",
+        "Ines: Good. Park the van.",
+        "Ines: Park the van. Lock up.",
+        "Ines: Lock up.\nMara: Done.",
+    ]
+
+
+@pytest.mark.parametrize("overlap", range(1, 12))
+def test_an_overlap_loses_nothing_and_adds_no_needless_chunk(parse, overlap):
+    turns = " / ".join(f"{'AB'[n % 2]}: {'Go on. /   ' * (n % 3)}Item {n}." for n in range(12))
+    found = chunks(parse(turns), max_words=12, overlap=overlap)
+    assert max(len(chunk.text.split()) for chunk in found) <= 12
+    assert all(any(f"Item {n}." in chunk.text for chunk in found) for n in range(12))
+    assert all(one.text not in other.text for one, other in pairwise(found))
+    with pytest.raises(DialcorefError, match="overlap"):
+        chunks(parse(turns), max_words=overlap, overlap=overlap)
+
+
+def test_less_sure_names_are_kept_out_of_the_text(parse):
+    dialogue = parse("Mara: Take [the van|v]. / Ines: Is [it|v] big?")
+    [van] = dialogue.entities
+    doubted = replace(van, mentions=(van.mentions[0], replace(van.mentions[1], score=0.3)))
+    found = chunks(replace(dialogue, entities=(doubted,)), max_words=4)
+    assert [(c.text, c.guesses) for c in found] == [
+        ("Mara: Take the van.", ()),
+        ("Ines: Is it big?", ("the van",)),
+    ]
+    assert chunks(dialogue)[0].guesses == ()
