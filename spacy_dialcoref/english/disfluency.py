@@ -31,13 +31,14 @@ _QUANTIFIER = re.compile(
 
 
 def name_words(dialogue: Dialogue, mention: Mention) -> list[Word]:
-    """The words that say who or what is meant. None, if a part of that is missing or in doubt."""
-    words = _without_greeting(dialogue, _fluent(words_of(dialogue, mention)), mention.end)
+    """The words that say who or what is meant. No words, if that is in doubt."""
+    words = _without_greeting(dialogue, fluent(words_of(dialogue, mention)), mention.end)
     words = _without_quantifier(dialogue, words)
     return [] if is_pronoun([word.form for word in words]) else words
 
 
-def _fluent(words: list[Word]) -> list[Word]:
+def fluent(words: list[Word]) -> list[Word]:
+    """Without hesitations, repeats and false starts. No words, if one that counts was cut off."""
     words = _without_hesitations([_unstammered(word) for word in words])
     kept: list[Word] = []
     fragment = ""

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from ..dialogue import Mention
 from ..english import lexicon
+from ..english.disfluency import fluent
+from ..english.wordforms import join_words, words_of
 from . import morphology
 from .talk import Talk
 from .topics import OPENERS, Topic
@@ -83,6 +85,12 @@ def copy_phrase(talk: Talk, span: Mention) -> Phrase:
         text = text[:left] + text[left].lower()[0] + text[left + 1 :]
     edges = (left, head_left), (head_left, head_right), (head_right, right)
     before, noun, after = (text[a:b].replace("\n", " ").replace("\r", "") for a, b in edges)
+    said = words_of(talk.dialogue, span)
+    if (words := fluent(said)) and words != said:
+        words = words[words[0].form in OPENERS and has_opener :]
+        if own := [word for word in words if word.token <= head]:
+            noun, whole = own[-1].written, join_words(own)
+            before, after = whole.removesuffix(noun), join_words(words).removeprefix(whole)
     # An abbreviation has a plural too: "VPNs".
     is_common = (noun.islower() or noun[:2].isupper()) and not noun.endswith("ing")
     is_common &= "and" not in talk.words[start:head] and not talk.words[start].endswith("ing")

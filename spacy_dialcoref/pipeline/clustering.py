@@ -32,6 +32,7 @@ class _Cluster:
     mentions: list[Mention] = field(default_factory=list)
     members: tuple[str, ...] = ()
     owner: str | None = None  # The speaker that it is.
+    owner_chance: float = 0.0  # Of the surest mention that says so.
     is_no_speaker: bool = False
     addressers: set[str | None] = field(default_factory=set)  # The speakers who say "you" in it.
     possessors: set[str] = field(default_factory=set)  # The speakers who call it "my ...".
@@ -119,8 +120,12 @@ class _Clustering:
                 for own in (links, meanings)
             )
         if points:
-            offered = {n: self.naming.calibrate(p) for n, p in _likeliest(meanings)}
-            best, score = next(iter(offered.items()), (-1, 0.0))
+            offered = {
+                # A speaker is no surer for being reached through a phrase such as "your son".
+                n: min(self.naming.calibrate(p), clusters[n].owner_chance or 1.0)
+                for n, p in _likeliest(meanings)
+            }
+            best, score = max(offered.items(), key=lambda pair: pair[1], default=(-1, 0.0))
             links = {n: p for n, p in links.items() if not clusters[n].named_by}
         else:
             is_open = is_word and not owner
@@ -140,9 +145,10 @@ class _Clustering:
         if claim and addresser and (who := owner or claim.doubted):
             name = self.latest.get(who, mention if owner else None)
             candidates = (Candidate(name.start, name.end, _rounded(claim.chance)),) if name else ()
-        if owner:
-            self.latest[owner] = mention
         cluster = clusters[best]
+        if claim and owner:
+            self.latest[owner] = mention
+            cluster.owner_chance = max(cluster.owner_chance, claim.chance)
         cluster.mentions.append(
             Mention(mention.start, mention.end, None, _rounded(score), candidates=candidates)
         )
@@ -154,7 +160,8 @@ class _Clustering:
         cluster.addressers.update(filter(None, [addresser]))
         self.cluster_of.append(best)
         if not points and cluster.named_by:
-            meanings = {best: claim.chance if claim and owner else 1.0}
+            # A phrase names its own entity surely, but a speaker only as surely as it is linked.
+            meanings = {best: claim.chance if claim and owner else score if cluster.owner else 1.0}
         self.meanings.append(meanings)
 
     def _links(self, choices: Choices, owner: str | None, possessor: str | None) -> Chances:

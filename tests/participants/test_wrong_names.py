@@ -6,7 +6,7 @@ import re
 import pytest
 import spacy
 
-from spacy_dialcoref import chunks, rewrite, to_dialogue, unresolved
+from spacy_dialcoref import chunks, rewrite, standalone, to_dialogue, unresolved
 from spacy_dialcoref.english.words import NO_SPEAKER
 
 
@@ -63,6 +63,16 @@ def test_a_stammered_name_is_put_in_whole(resolve, said, name):
     doc = resolve(f"Mara: I spoke to {said} yesterday. / Ines: What did she say?")
     assert rewrite(doc)[1].text == f"What did {name} say?"
     assert doc[-3:-2]._.coref_entity.name == name
+
+
+@pytest.mark.parametrize("said", ["Ju- Juno", "J-J-Juno", "the Juno"])
+def test_a_follow_up_copies_no_stammer(nlp, said):
+    turns = [
+        ("user", f"Tell me about the {said} probe"),
+        ("assistant", "It launched in May."),
+        ("user", "How fast is it?"),
+    ]
+    assert standalone(nlp, turns) == "How fast is the Juno probe?"
 
 
 def test_a_cut_off_pronoun_is_no_name(resolve):

@@ -62,7 +62,14 @@ def test_the_command_writes_chunks(run):
         **{"id": "chat", "chunk": 1, "text": "Mara: Mara likes the blue kettle."},
         **{"original": "Mara: I like it.", "speakers": ["Mara"], "start": None, "end": None},
         **{"turns": [1], "entities": {"5": "Mara", "kettle": "the blue kettle"}, "version": 1},
+        "guesses": [],
     }
+
+
+def test_the_command_overlaps_chunks(run):
+    turns = [("Mara", "Good day."), ("Ines", "Hello."), ("Mara", "Come in.")]
+    lines = run(turns, "--to", "chunks", "--max-words", "5", "--overlap", "2").splitlines()
+    assert [json.loads(line)["turns"] for line in lines] == [[0, 1], [1, 2]]
 
 
 def test_line_breaks_and_indentation_survive_the_command(run):

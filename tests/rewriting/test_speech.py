@@ -13,9 +13,9 @@ def link(request):
     """Mara's turn, whose phrase in brackets is what Ines's "it" means."""
     tokenizer = (english() if request.param == "our tokenizer" else spacy.blank("en")).tokenizer
 
-    def link(marked):
+    def link(marked, pronoun="it"):
         start, end = marked.index("["), marked.index("]") - 1
-        texts = {"Mara": marked.replace("[", "").replace("]", ""), "Ines": "Ask about it."}
+        texts = {"Mara": marked.replace("[", "").replace("]", ""), "Ines": f"Ask about {pronoun}."}
         turns = [Turn(w, t, tokens=tuple(token_offsets(tokenizer, t))) for w, t in texts.items()]
         inside = [at for at, token in enumerate(turns[0].tokens) if start <= token[0] < end]
         bare = Dialogue("test", tuple(turns))
@@ -98,11 +98,11 @@ def link(request):
     ],
 )
 def test_an_entity_a_rewrite_a_note_and_a_chunk_have_one_clean_name(link, said, name):
-    dialogue = link(said)
+    dialogue = link(said, "them" if name and (name.endswith("s") or " and " in name) else "it")
     assert dialogue.entities[0].name == name
     assert rewrite(dialogue)[1].text == f"Ask about {name or 'it'}."
     noted = rewrite(dialogue, style="brackets")[1].text
-    assert noted == (f"Ask about it [{name}]." if name else "Ask about it.")
+    assert noted == (dialogue.turns[1].text[:-1] + (f" [{name}]." if name else "."))
     assert chunks(dialogue)[0].entities == ({"1": name} if name else {})
 
 

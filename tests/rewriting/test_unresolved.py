@@ -37,10 +37,9 @@ def kitchen(parse):
     )
 
 
-def test_a_candidate_is_as_sure_as_every_link_on_the_way_to_its_name(kitchen):
+def test_a_pronoun_is_listed_by_its_own_chance(kitchen):
     assert listed(kitchen) == [
         ("It", [("the kettle", 0.6), ("the sink", 0.3)]),
-        ("Its", [("the kettle", 0.54)]),
         ("them", [("the sink", 0.1)]),
     ]
 

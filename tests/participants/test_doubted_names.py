@@ -1,0 +1,28 @@
+"""A pronoun is a speaker no more surely than the weakest step on the way there."""
+
+import pytest
+
+from spacy_dialcoref.english import Claim
+from spacy_dialcoref.pipeline.clustering import Naming, cluster_mentions
+from tests.participants.test_participants import find, speakers_of
+
+
+@pytest.mark.parametrize(
+    ("phrases", "chance", "link", "meant"),
+    [(["the son", "Sam"], 0.6, 1.0, 0), (["I", "the son"], 1.0, 0.6, 1)],
+    ids=["a doubtful name", "a doubtful link"],
+)
+def test_a_phrase_hides_no_doubt(phrases, chance, link, meant):
+    speakers = speakers_of("Sam Lee: I see . / Ines: the son , Sam , is ill . He rests .")
+    mentions = [find(speakers, phrase) for phrase in (*phrases, "He")]
+    [entity] = cluster_mentions(
+        speakers,
+        mentions,
+        [[], [(0, link)], [(meant, 1.0)]],
+        [1.0, 1 - link, 0.0],
+        {},
+        bias=1.0,
+        claims={mentions[1 - meant]: Claim("Sam Lee", chance)},
+        naming=Naming(0.35, float),
+    )
+    assert entity.mentions[-1].score == 0.6
