@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from .source import Source
-from .transcripts.labels import find_labels
+from .transcripts.pattern import find_labels
 from .transcripts.layouts import LAYOUTS, Refusal
-from .transcripts.rows import DELIMITERS, find_header, split_row
+from .transcripts.rows import DELIMITERS, find_header, guess_header, split_row
 from .transcripts.subtitles import TIMING
 from .transcripts.turn_finding import find_turns
 
@@ -65,8 +65,14 @@ def _is_table(lines: list[str], source: Source) -> bool:
     if header and header.roles > 1 and not any(":" in name for name in header.names):
         return True
     is_named_so = PurePath(source.name).suffix.lower() in (".csv", ".tsv")
+    if labels.count(None) < len(labels) / 2:
+        return False
+    # Commas and bars part names from speech in a text too.
+    is_tabbed = all("\t" in line for line in lines[:20]) and not source.speakers
+    if is_tabbed and guess_header(lines, source, header):
+        return True
     opening = [] if is_named_so else find_turns("\n".join(lines[:20]))[:1]
-    if labels.count(None) < len(labels) / 2 or any(speaker for speaker, _, _ in opening):
+    if any(speaker for speaker, _, _ in opening):
         return False
     if source.columns or is_named_so:
         return True

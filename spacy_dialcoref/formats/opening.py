@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from ..errors import DialcorefError
+from .documents.word import ZIP_SIGNATURE, word_text
 from .parquet import PARQUET_SIGNATURE, parquet_lines
 from .source import Source
-from .word import ZIP_SIGNATURE, word_text
 
 _CHUNK = 1 << 16
 _SIGNATURES = {
@@ -20,7 +20,6 @@ _SIGNATURES = {
     b"\x1f\x8b": "a gzip file: decompress it, or pipe it to standard input",
     b"\xd0\xcf\x11\xe0": "an old Word or Excel file: save it as text or CSV",
 }
-_UTF8 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2}")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -43,7 +42,7 @@ class _Stream(io.RawIOBase):
 def open_lines(file: IO[Any], source: Source, encoding: str | None) -> Iterator[str]:
     """Lines that each end in one line feed. Bytes that are no text are noted in `source`."""
     try:
-        head = file.read(_CHUNK)
+        head = _chunk(file)
         chunks = chain([head], iter(lambda: file.read(_CHUNK), head[:0]))
         if isinstance(head, str):
             encoded = (chunk.encode(errors="surrogatepass") for chunk in chunks)
@@ -55,35 +54,34 @@ def open_lines(file: IO[Any], source: Source, encoding: str | None) -> Iterator[
         elif kinds := [kind for start, kind in _SIGNATURES.items() if head.startswith(start)]:
             raise source.error(f"this is {kinds[0]}")
         else:
-            yield from _lines(chunks, source, encoding or _encoding(_sample(file, head)))
+            if not encoding:
+                sample = _sample(file, head)
+                found = UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding
+                # Whatever else the library finds is a guess.
+                encoding = found if found and found.startswith(("utf-", "cp1252")) else "utf-8"
+                source.is_windows_1252 = encoding == "cp1252"
+            yield from _lines(chunks, source, encoding)
     except UnicodeError as error:
         advice = "name the encoding with --encoding, or open the file in binary mode"
         raise source.error(f"this is not valid text ({error}); {advice}") from None
 
 
 def _sample(file: IO[bytes], head: bytes) -> bytes:
-    """The first bytes that are more than ASCII, which alone says nothing of the encoding."""
-    if not head.isascii() or b"\0" in head or not getattr(file, "seekable", bool)():
-        return head
-    position, chunks = file.tell(), iter(lambda: file.read(_CHUNK), b"")
-    sample = next((chunk + file.read(4) for chunk in chunks if not chunk.isascii()), head)
-    file.seek(position)
-    return sample
+    """The first line that is more than ASCII, which alone says nothing of the encoding."""
+    if head.isascii() and getattr(file, "seekable", bool)():
+        position, chunks = file.tell(), iter(lambda: _chunk(file), b"")
+        head = next((chunk for chunk in chunks if not chunk.isascii()), head)
+        file.seek(position)
+    lines = [head] if b"\0" in head else head.splitlines()
+    return next((line for line in lines if not line.isascii()), head)
 
 
-def _encoding(sample: bytes) -> str:
-    # Left to choose, the library takes some short UTF-8 for Windows-1252, and mistakes the byte
-    # order of UTF-16, at any threshold. Its usual one refuses Windows-1252 as short as "A: £5".
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if even + odd > len(sample) / 8:
-        unmarked = "utf_16_be" if even > odd else "utf_16_le"
-    else:
-        unmarked = "utf_8" if _UTF8.search(sample) else "cp1252"
-    allowed = ["utf_8", "utf_16", "utf_32", unmarked]
-    match = from_bytes(
-        sample, threshold=0.5, cp_isolation=allowed, preemptive_behaviour=False
-    ).best()
-    return match.encoding if match else "utf_8"
+def _chunk(file: IO[Any]) -> Any:
+    """The next part of a file, not cut inside a character."""
+    parts = [file.read(_CHUNK)]
+    while not parts[-1][-1:].isascii() and len(parts) < _CHUNK:
+        parts.append(file.read(4))
+    return parts[0][:0].join(parts)
 
 
 def _lines(chunks: Iterator[bytes], source: Source, encoding: str) -> Iterator[str]:
@@ -102,6 +100,10 @@ def _lines(chunks: Iterator[bytes], source: Source, encoding: str) -> Iterator[s
         if size < 1000:
             size, controls = size + len(line), controls + len(_CONTROL.findall(line))
             if controls > max(size / 20, 4):
-                raise source.error("this is a binary file, or a damaged one", number)
+                raise source.error(
+                    "this is a binary file, a damaged one, or in an encoding that must be named "
+                    "with --encoding",
+                    number,
+                )
         # \x1a is how old Windows programs end a file.
         yield line if line[-1:] == "\n" else line.rstrip("\x1a") + "\n"

@@ -13,6 +13,7 @@ from ..dialogue import Dialogue
 from ..errors import DialcorefError, InputError
 from ..limits import Limits
 from .detection import detect_format
+from .documents.html import LOOKS_LIKE_HTML, html_text
 from .opening import open_lines
 from .source import Source
 from .table import FORMATS
@@ -77,6 +78,11 @@ def _read(file: Any, source: Source, name: str | None, encoding: str | None) -> 
             source.size = os.fstat(file.fileno()).st_size
         lines = _unfenced(open_lines(file, source, encoding))
         head = _head(lines)
+        if name in (None, "text", "csv") and LOOKS_LIKE_HTML.match("".join(head)):
+            page = "".join(source.whole(chain(head, lines)))
+            source.check_bytes(page)
+            lines = iter(html_text(page).splitlines(keepends=True))
+            head = _head(lines)
         name = name or detect_format(head, source)
         for option in ("speakers", "columns"):
             if getattr(source, option) and option != FORMATS[name].option:

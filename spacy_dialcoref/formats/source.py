@@ -16,6 +16,8 @@ from .transcripts.times import DATE, FRAMES, has_ambiguous_date, seconds
 Skip = Callable[[InputError], None]
 # A zero byte, or one that the encoding has no character for.
 _DAMAGE = re.compile(r"[\0\udc80-\udcff]+\w{0,9}")
+# Windows-1252 has a character for nearly any byte. These are another alphabet's, or UTF-8's.
+_GARBLED = re.compile(rf"{_DAMAGE.pattern}|[À-ÿ]{{4}}|[ÂÃ][\xa0-\xbf]|â€")
 _QUICKLY_JOINED = 50_000
 
 
@@ -32,6 +34,7 @@ class Source:
     on_error: Callable[[InputError], None] | None = None
     has_skipped: bool = False
     named: set[str] = field(default_factory=set)
+    is_windows_1252: bool = False
     _damage: dict[str, list[int]] = field(default_factory=dict)
     _warned: set[str] = field(default_factory=set)
 
@@ -42,10 +45,6 @@ class Source:
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
-
-    def doubt(self, name: str, line: int) -> InputError:
-        cause = f"cannot tell whether {quote(name + ':')} is a speaker or part of the turn above"
-        return self.error(f"{cause}; name the speakers with --speakers", line)
 
     def skip(self, error: InputError) -> None:
         """Go on past a bad conversation if the caller asked for that; otherwise raise."""
@@ -99,13 +98,16 @@ class Source:
         )
         return replace(dialogue, turns=turns, entities=entities)
 
+    def _find_damage(self, text: str) -> re.Match[str] | None:
+        return (_GARBLED if self.is_windows_1252 else _DAMAGE).search(text)
+
     def note_damage(self, text: str, line: int) -> None:
-        if match := _DAMAGE.search(text):
+        if match := self._find_damage(text):
             self._damage.setdefault(match[0], []).append(line)
 
     def check_bytes(self, text: str) -> None:
         """Refuse a part of the file that has bytes which were no text."""
-        if self._damage and (match := _DAMAGE.search(text)):
+        if self._damage and (match := self._find_damage(text)):
             lines = self._damage.get(match[0])
             raise self.error(
                 "these bytes are no text: the file is damaged, mixes encodings, or has one that "

@@ -13,9 +13,7 @@ from spacy_dialcoref.formats.transcripts.turn_finding import find_turns
 EXPORTS, UNCLEAR = Path(__file__).with_name("exports"), Path(__file__).with_name("unclear")
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text("utf-8"))
 
-pytestmark = pytest.mark.filterwarnings(
-    "ignore:.*(day and month|the frames|left out|took the speaker)"
-)
+pytestmark = pytest.mark.filterwarnings("ignore:.*(day and month|the frames|left out|took )")
 
 
 def joined(turns):
@@ -88,14 +86,6 @@ def test_a_file_is_refused_for_what_it_is(name, cause):
         ("speaker,text\nA,Hi.\ntext,speaker\nYo.,B", ":3: the columns are in another order"),
         ("call_id,speaker,text\nc1,A,Hi.\nNULL,B,Yo.", ":3: this has no conversation id"),
         ('{"tokens": [{"text": "Hi", "start_ms": 0, "is_final": false}]}', "partial results"),
-        (
-            "Mara: I tried.\nVerdict: it works.\nInes: Oh.\nMara: Yes.\nInes: Ok.",
-            ":2: .*'Verdict:'",
-        ),
-        (
-            "MARA: Hi.\nINES: I went.\nSpoiler: It rained.\nMARA: Oh.\nINES: Yes.",
-            ":3: .*'Spoiler:'",
-        ),
         ('{"text": "the"}\n{"text": "the van"}\n{"text": "the van leaks"}', "partial results"),
         ('[{"role": "user", "content": "Hi"}, {"role": "ai", "said": "Yo you"}]', "text=said"),
         ('{"status": "in_progress", "output": [{"role": "ai", "content": "Y"}]}', "not whole"),

@@ -205,10 +205,46 @@ def test_every_word_once_and_under_its_speaker(layout):
     assert refused < rounds / 3
 
 
+def random_pattern(chance):
+    """A template for a turn, put together from parts that no reader lists."""
+    time = chance.choice(["{time}", "{at}", "{at} - {to}", "2025-03-04 {time}", "{time} PM"])
+    time = chance.choice(["%s", "[%s]", "(%s)", "<%s>", "{{%s}}"]) % time
+    name = chance.choice(["%s"] * 4 + ["[%s]", "<%s>", "{{%s}}", "(%s)"]) % "{name}"
+    emphasis, gap = chance.choice(["", "", "**", "*", "__"]), chance.choice([" ", " - ", " | "])
+    name = chance.choice([name, f"{emphasis}{name}{emphasis}"])
+    label = chance.choice([name, name, time + gap + name, name + gap + time, f"{time}\n{name}"])
+    ends = [": ", ": ", " : ", ":\n", ":\t", "\n", "\n\n", "\t", "   ", " - ", " — ", "> ", " » "]
+    end = chance.choice([*ends, " => ", "; ", ":: ", " ~ ", " | ", "： ", " "])
+    lead = chance.choice([""] * 6 + ["- ", "* ", "> ", ">> ", "{n}. ", "  ", "### "])
+    wrapped = chance.choice(["{text}", "{text}", "{text}\nAnd so on, I think."])
+    return lead + label + end + wrapped + chance.choice(["\n", "\n\n"])
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(4))
+def test_a_random_pattern_comes_back_whole_or_is_refused(seed):
+    chance, refused, rounds = random.Random(seed), 0, 150
+    for _ in range(rounds):
+        template, cast = random_pattern(chance), chance.sample(NAMES, chance.randint(2, 4))
+        names = [*cast, *chance.choices(cast, k=chance.randint(2, 6)), *cast]
+        texts = (" ".join(chance.choices(WORDS, k=chance.randint(0, 6))) for _ in names)
+        turns = [(name, f"Well {text} yes.") for name, text in zip(names, texts, strict=True)]
+        written = lines(template)(turns)
+        try:
+            (dialogue,) = read(io.StringIO(written))
+        except InputError:
+            refused += 1
+            continue
+        more = template.partition("{text}")[2]
+        found = [(turn.speaker, turn.text) for turn in dialogue.turns]
+        assert words_by_speaker(found) == words_by_speaker((n, t + more) for n, t in turns), written
+    assert refused < rounds / 10
+
+
 def test_every_layout_that_has_speakers_is_written_above():
     known = {layout.name for layout in layouts.LAYOUTS if not isinstance(layout, layouts.Refusal)}
-    roles_only = "A chatbot's page", "Questions and answers", "Cohere", "Pydantic AI", "Rasa"
+    roles_only = "Cohere", "Pydantic AI", "Rasa"
     assert known - WRITERS.keys() == {"YouTube", *roles_only}
-    for name in known & WRITERS.keys() - {layout.name for layout in layouts.TEXT_LAYOUTS}:
+    for name in known & WRITERS.keys():
         data = json.loads(WRITERS[name]([("Mara", "Hi."), ("Ines", "Yo.")]))
         assert vendors.recognise(data["messages"] if name == "Messenger" else data).name == name

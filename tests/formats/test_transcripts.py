@@ -137,10 +137,21 @@ def test_a_line_of_speech_is_not_a_header():
     assert turns("Mara: Send the name, time, text") == [("Mara", "Send the name, time, text")]
 
 
-def test_an_ambiguous_label_is_refused_and_can_be_settled():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mara: I tried.\nVerdict: it works.\nInes: Oh.\nMara: Yes.\nInes: Ok.",
+        "MARA: I went.\nSpoiler: It rained.\nINES: Oh.\nMARA: Yes.\nINES: Ok.",
+    ],
+)
+def test_one_odd_line_is_speech_with_a_warning(text):
+    with pytest.warns(DialcorefWarning, match=":2: took .* for speech; .* --speakers"):
+        assert [speaker.title() for speaker, _ in turns(text)] == ["Mara", "Ines"] * 2
+
+
+def test_a_line_of_the_files_shape_opens_a_turn_unless_the_speakers_are_named():
     text = "Mara: Hi.\nNight porter: Go.\nInes: Yes."
-    with pytest.raises(InputError, match=r":2: cannot tell whether 'Night porter:' .* --speakers"):
-        turns(text)
+    assert len(turns(text)) == 3
     assert len(turns(text, speakers=["Mara", "Ines"])) == 2
     assert len(turns(text, speakers=["Mara", "Ines", "Night porter"])) == 3
 
@@ -205,6 +216,8 @@ def test_nothing_is_lost_silently(content, warning):
         (b"%PDF-1.7", "a PDF file"),
         (b"Mara: Z\xc3\xbcrich\nInes: Z\xfcrich", ":2: .* mixes encodings"),
         ("Mara: Hi".encode("utf-16")[:-1], "a damaged one"),
+        ("Mara: Hi".encode("utf-16-le"), ":1: .* --encoding"),
+        (b"Mara: Z\xfcrich\nInes: Z\xc3\xbcrich", ":2: .* mixes encodings"),
         ("Mara: Привет".encode("cp1251"), ":1: .* --encoding"),
         ("time,wer,text\n1,Mara,Hi\n2,Ines,Yo", ":2: 'wer' may be the speaker"),
         ("speaker,text,message\nMara,Hi,Yo", ":2: both 'text' and 'message' have words"),
@@ -230,7 +243,7 @@ def test_broken_files(content, message):
         dialogues(content)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
 @pytest.mark.parametrize("text", ["£5", "£5 €20 É", "“no” …", "Zoë", "¿Qué? 20°C"])
 def test_a_short_file_in_each_encoding(text, encoding):
     assert turns(f"A: {text}".encode(encoding)) == [("A", text)]

@@ -7,9 +7,9 @@ from itertools import groupby, pairwise
 from ...dialogue import Turn
 from ..source import Source, quote
 from .columns import simplify
-from .labels import could_be_name
 from .layouts import STREAM
 from .messages import UNSPOKEN_ROLES, role_of
+from .names import could_be_name
 from .records import Row, label, role_in
 from .times import seconds
 
@@ -24,7 +24,7 @@ _ID_NAME = re.compile(r"(?:id|no|nr|number|key|ref|file|filename|room|channel)$"
 _ID_VALUE = re.compile(r"[A-Za-z]{1,6}[-_#]?\d+|[\da-f-]{16,}")
 _ID_OF_TURN = re.compile("turn|reply|parent|message|request|response|segment|paragraph|speaker")
 # What changes within one conversation.
-_STRETCH = re.compile(
+STRETCH = re.compile(
     "act$|agenda|chapter|confidence|date|day|emotion|exchange|hour|intent|label|lang|minute|page|"
     "pair|part|phase|question|round|score|section|sentiment|stage|tag|time|topic|type"
 )
@@ -100,7 +100,7 @@ def check_single(rows: Sequence[Row], source: Source) -> None:
         # Whatever its name, it divides the rows into stretches that each have an exchange.
         runs = groupby(zip(values, speakers, strict=True), key=lambda pair: pair[0])
         casts = [len(set(run)) for _, run in runs]
-        divides = len(casts) == len(distinct) and min(casts) > 1 and not _STRETCH.search(name)
+        divides = len(casts) == len(distinct) and min(casts) > 1 and not STRETCH.search(name)
         is_of_turn = _ID_OF_TURN.search(name) or (taken and key in counters)
         if (is_id or divides) and not is_of_turn:
             raise _ask(source, "conversation", key, first.line)

@@ -21,10 +21,10 @@ NAMES = {
         name + end for end in ("id", "sid", "uuid", "number", "no") for name in _CONVERSATIONS
     )
     + " conversation root call chat meeting thread session ticket",
-    "start": "start starttime startms starttimems startseconds starts begin begintime timestamp "
+    "start": "start starttime startms starttimems startseconds starts starttimestamp begin begintime timestamp "
     "timestampms time createdat createddate datetime ts offset createddatetime createtime "
     "datecreated datesent sentat originalarrivaltime date",
-    "end": "end endtime endms endtimems endseconds ends stop stoptime",
+    "end": "end endtime endms endtimems endseconds ends endtimestamp stop stoptime",
     "id": "utteranceid messageid turnid id",
     "order": "turn turnindex turnidx turnnumber turnno utteranceindex messageindex sequence seq",
     "turns": "messages turns utterances segments conversations conversation contents dialogue "
@@ -56,6 +56,8 @@ def _find_columns(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -
         free = [name for name in usual.split() if name not in taken.values()]
         if role == "text" and present.keys().isdisjoint(free):
             free = [n for n in _LAST_TEXT_NAMES if n in present and n not in taken.values()][:1]
+        if role == "speaker" and present.keys().isdisjoint(free):
+            free = [n for n in present if n.endswith(("speakername", "speakerlabel"))]
         wanted = [taken[role]] if role in taken else free
         if matches := [name for simple in wanted for name in present.get(simple, ())]:
             found[role] = matches

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import InputError
-from .messages import text_of
+from .columns import simplify
+from .messages import role_of, text_of
 
 Record = dict[str, Any]
 
@@ -19,6 +20,11 @@ _MESSENGER_NOTICE = re.compile(
 )
 _CITATION = re.compile(" ?\ue200[a-z]*cite\ue202[^\ue200\ue201]*\ue201")
 _CLAUDE_ROOT = "00000000-0000-4000-8000-000000000000"
+_ENDINGS = ("status", "finishreason", "stopreason", "donereason")
+_CUT_OFF = frozenset(
+    "queued in_progress failed cancelled incomplete budget_exceeded requires_continuation length "
+    "max_tokens content_filter safety recitation blocklist prohibited_content spii".split()
+)
 _SLACK_SPEECH = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
 
 
@@ -166,12 +172,35 @@ def openai_list(page: Record) -> list[Record]:
 
 
 def exchange(call: Record) -> list[Record]:
-    call = call["request"] | call["response"] if "request" in call else call
-    if call.get("status") in ("queued", "in_progress", "failed", "cancelled"):
-        raise InputError(f"this is a reply with the status {call['status']!r}, and is not whole")
-    asked = call.get("messages") or call.get("contents") or call.get("input") or []
-    asked = [{"role": "user", "content": asked}] if isinstance(asked, str) else asked
-    if not (replies := call.get("choices") or call.get("candidates")):
-        return [*asked, *(call.get("output") or ())]
-    best = replies[0]
-    return [*asked, best.get("message") or best["content"]]
+    """A request to a model, its reply, or both. A batch wraps each in a `body`."""
+    request, reply = (call.get(key, call) for key in ("request", "response"))
+    if isinstance(request, str):
+        return [{"role": "user", "content": request}, {"role": "assistant", "content": reply}]
+    request, reply = request.get("body", request), reply.get("body", reply)
+    best = (reply.get("choices") or reply.get("candidates") or [reply])[0]
+    for key, value in [*reply.items(), *best.items()]:
+        if simplify(key) in _ENDINGS and str(value).lower() in _CUT_OFF:
+            raise InputError(f"this is a reply with the {key} {value!r}, and is not whole")
+    asked = next(filter(None, map(request.get, ("messages", "contents", "input", "prompt"))), [])
+    asked = asked if isinstance(asked, list) else [asked]
+    asked = [{"content": item} if isinstance(item, str) else item for item in asked]
+    said = reply.get("steps") or reply.get("output") or best.get("message") or best.get("content")
+    said = [best] if "role" in best else said or best.get("text") or []
+    said = said.get("message", said) if isinstance(said, dict) else said
+    said = {"role": "assistant", "content": said} if isinstance(said, str) else said
+    said = said if isinstance(said, list) else [said]
+    if "request" in call and not (asked and said):
+        raise KeyError("output" if asked else "messages")
+    # Gemini's steps may repeat the input, and its parts may be several people's speech.
+    asked = [] if said and role_of(said[0]) == "user" else asked
+    voices = [
+        {"speaker": voice.get("speakerLabel") or voice.get("speaker_label"), "text": text}
+        for part in (said[0].get("parts") or () if said else ())
+        if (voice := part.get("audioTranscription") or part.get("audio_transcription"))
+        for text in [voice.get("text") or part.get("text")]
+    ]
+    return [*(item if role_of(item) else _from_user(item) for item in asked), *(voices or said)]
+
+
+def _from_user(item: Record) -> Record:
+    return {"role": "user", **({"content": [item]} if "type" in item else item)}

@@ -1,19 +1,21 @@
 """Cues, segments, rows and lines are pieces of turns. This joins them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...dialogue import Cue, Dialogue, Turn
+from ..documents import MARKS
 from ..source import Source, quote
 
-# Exporters wrap names and notices in these, which only set the direction of writing.
-_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# Exporters wrap names and notices in marks that only set the direction of writing.
+_MARKS = re.compile(f"[\u200e\u200f\u202a-\u202e\u2066-\u2069\0{''.join(MARKS)}]")
 _BLANK_LINES = re.compile(r"\A\s*\n")
 
 
 def without_marks(text: str) -> str:
     """The words, with one space between them."""
-    return " ".join((text if text.isascii() else _DIRECTION_MARKS.sub("", text)).split())
+    return " ".join((text if text.isprintable() else _MARKS.sub("", text)).split())
 
 
 def as_written(text: str) -> str:
@@ -34,9 +36,20 @@ def join_pieces(id: str, pieces: Iterable[Turn], source: Source) -> Dialogue:
     return Dialogue(id, tuple(_join(*run) for run in runs))
 
 
+def namesakes_apart(people: Sequence[tuple[str | None, str | None]]) -> list[str | None]:
+    """From ids and names: a second Sam is "Sam (2)". An id that has several names is no one's."""
+    known = dict.fromkeys(person for person in people if person[0])
+    names, seen, renamed = Counter(id_ for id_, _ in known), Counter[str](), {}
+    for id_, name in known:
+        if name and names[id_] == 1:
+            seen[name] += 1
+            renamed[id_] = f"{name} ({seen[name]})" if seen[name] > 1 else name
+    return [renamed.get(id_, name) for id_, name in people]
+
+
 def warn_of_title(lines: Mapping[int, str], source: Source) -> None:
-    """Say that these lines, by their numbers, are above the conversation and not part of it."""
-    if numbers := [number for number, line in lines.items() if line.strip()]:
+    """Say that these lines, by their numbers, are no part of the conversation."""
+    if numbers := [number for number, line in lines.items() if line.strip("-=_* \n")]:
         more = f" and {len(numbers) - 1} more line(s)" if len(numbers) > 1 else ""
         source.warn(f"left out as a title: {quote(lines[numbers[0]])}{more}", numbers[0])
 

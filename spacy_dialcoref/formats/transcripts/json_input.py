@@ -13,7 +13,7 @@ from .accounting import MORE_SPEECH
 from .columns import Columns, find_columns, simplify
 from .grouping import Grouper
 from .json_values import Broken, json_values
-from .labels import could_be_name
+from .names import could_be_name
 from .messages import CHAT_ROLES, UNSPOKEN_ROLES, role_of
 from .records import Row, label
 from .vendors import UnreadableFile, recognise, vendor_records
@@ -34,7 +34,8 @@ def read_json(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
         head += source.look_ahead(lines)
         if _is_lone_turn(_fields(head[-1]), source):
             source.check_pieces(sum(line[0] == "{" for line in head))
-    for number, (data, line, alone) in enumerate(json_values(chain(head, lines), source), 1):
+    values = json_values(chain(head, lines), source)
+    for number, (data, line, alone) in enumerate(_pages_joined(values), 1):
         if isinstance(data, Broken):
             fields = _fields(data.text)
             keys = find_columns(fields, source.columns).get("conversation")
@@ -43,6 +44,24 @@ def read_json(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
             name = source.stem if alone else f"{source.stem}-{number}"
             yield from _read_item(data, name, grouper, source, line)
     yield from grouper.finish()
+
+
+def _pages_joined(values: Iterable[tuple[Any, int, bool]]) -> Iterator[tuple[Any, int, bool]]:
+    """A page that names a next one goes on in the value after it, if that has the same list."""
+    held = None
+    for data, line, alone in values:
+        if held:
+            page, lists = held[0], [k for k, v in held[0].items() if v and isinstance(v, list)]
+            if isinstance(data, dict) and lists and all(type(data.get(k)) is list for k in lists):
+                for key in lists:
+                    page[key] += data[key]
+                data, line, alone = data | {key: page[key] for key in lists}, *held[1:]
+            else:
+                yield held
+        has_next = isinstance(data, dict) and any(map(data.get, _NEXT_PAGE))
+        if not (held := (data, line, alone) if has_next else None):
+            yield data, line, alone
+    yield from [held] if held else []
 
 
 def _fields(line: str) -> dict[str, str]:
@@ -68,6 +87,9 @@ def _read_item(
         # Each turn may be wrapped in an object that names its kind.
         item = next((inner for inner in item.values() if _is_lone_turn(inner, source)), item)
     fields = item if isinstance(item, dict) else {}
+    if str(fields.get("name")).startswith("conferenceRecords/"):
+        # In Google Meet, the name is the entry's.
+        fields = {key: value for key, value in fields.items() if key != "name"}
     for key in () if number and role_of(fields) else ("meta", "metadata"):
         if isinstance(meta := fields.get(key), dict):
             fields = {k: v for k, v in meta.items() if _IN_METADATA.fullmatch(k)} | fields
@@ -86,7 +108,10 @@ def _read_item(
     except UnreadableFile as error:
         raise UnreadableFile(error.cause, source.name, line) from None
     except InputError as error:
-        source.skip(row.error(error.cause, source))
+        if number and role_of(fields):
+            grouper.spoil(row.error(error.cause, source), None)
+        else:
+            source.skip(row.error(error.cause, source))
         return
     if found is None:
         # The id of a tool's call is not that of a telephone call.
@@ -120,6 +145,8 @@ def _conversations(
     """The id and the items of whatever `data` lists. None if it is an utterance."""
     layout = None if "text" in source.columns or "turns" in source.columns else recognise(data)
     if isinstance(data, list):
+        if data and isinstance(data[0], dict) and any(map(data[0].get, _NEXT_PAGE)):
+            data = [page for page, *_ in _pages_joined((page, line, False) for page in data)]
         return [(name, vendor_records(layout, data) if layout else data)]
     if not layout and not any(isinstance(value, list | dict) for value in data.values()):
         if "turns" in columns and not columns.keys() & {"text", "speaker"}:

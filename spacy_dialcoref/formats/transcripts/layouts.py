@@ -1,13 +1,12 @@
-"""Every vendor's layout: how it is recognised, and where its speakers, words and times are.
+"""Every vendor's JSON: how it is recognised, and where its speakers, words and times are.
 
-What is in none of them goes to the general readers of tables, records and `Name: text` lines.
+What is in none of them goes to the general reader of records.
 """
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from . import exports, recognisers
-from .times import DATE, SPELLED, STAMP
 
 
 class JsonLayout(NamedTuple):
@@ -27,21 +26,6 @@ class JsonLayout(NamedTuple):
     is_list: bool = False
 
 
-class TextLayout(NamedTuple):
-    """heading: matches the line or two that start a turn, up to its text; by default, `Name:`.
-        The empty group `loose` marks one that needs more evidence, and `bare` one that must recur.
-    unspoken: matches whatever nobody said. signature: by default, that the headings are there.
-    gives_hours: whether 09:30 is a time of day, and not minutes and seconds.
-    """
-
-    name: str
-    heading: str | None = None
-    unspoken: str | None = None
-    signature: str | None = None
-    takes_any_name: bool = False
-    gives_hours: bool = False
-
-
 class Refusal(NamedTuple):
     """signature: as in a JsonLayout, or else a pattern for the start of a text."""
 
@@ -52,31 +36,10 @@ class Refusal(NamedTuple):
 
 _MS = 0.001
 _PLAIN = "speaker: speaker, channel: channel, text: text, start: start, end: end"
-_TIME = rf"(?P<time>{STAMP})"
-_NAME = r"(?P<name>[^\s:\0][^:]{0,79}?(?<!\s))"
-_NOTICE = r"[*_]?This editable transcript was computer generated and might"
-_NOTICE += r"(?:\s+contain\s+errors\.\s+People can[^.:]*\.)?.*"
-_MEET_HEADER = (
-    r"\A\s*(?:(?!.*: |.*[.?!] *$).*\n){0,8}?(?:.* \\?[-–] |\W*)Transcript\W*?\n"
-    rf"(?:\W*Attendees\W*?\n\s*.*\n\W*Transcript\W*?$|(?=\W*{STAMP}\W*?(?: \{{.*)?$|\s*{_NOTICE}))"
-)
-_MEET_FOOTER = r"^\W*(?:Transcription|Meeting|Session) ended after \d[\d:]+.{0,20}$"
-_TEAMS = r"\A(?:.*\n){0,10}?[^:\n]{1,80} started transcription *$"
-_TEAMS += r"|^(?:[^\sa-z]\S* ){1,6}stopped transcription\s*\Z"
-_INITIALS = r"(?:[A-Z]{1,3} *\n)?"
-_LOCAL = rf"{STAMP}, {DATE}|(?={DATE})(?:{STAMP}|{DATE},? (?:\w+\.? )?\d\d?[.:h]\d\d(?:\.\d\d)?)"
-_ANDROID = rf"(?=\d+[/.]\d+[/.]|[\d-]+, )(?P<time>{_LOCAL}) - "
-_IPHONE = rf"\u200e?\[(?P<time>{_LOCAL})\] "
-_DAY = r"(?:[A-Z][a-z]{2} [ \d]\d )?"
-_CONTACT = r"(?:~\s)?(?P<name>[^:]{1,80}):(?:\s|$)"
-BRACKETED = (
-    r"(?:\[|\((?=(?i:speaker)))(?!(?i:applause|crosstalk|inaudible|laugh\w*|music|noise|pause"
-    r"|(?:chuckl|cough|sigh)\w*|silence|x)[\])])(?P<name>\w(?:[^\[\]():]|\(\w+\)){0,39})[\])](?![:(])"
-)
 STREAM = "a stream of partial results; save the finished transcript instead"
 
 # fmt: off
-LAYOUTS: tuple[JsonLayout | TextLayout | Refusal, ...] = (
+LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
     *(Refusal(STREAM, signature, is_json=True) for signature in (
         "end_of_turn != null", "message_type == 'PartialTranscript'", "is_final == `false`",
         "isFinal == `false`", "is_partial", "isPartial", "IsPartial", "partial && !text",
@@ -162,9 +125,6 @@ LAYOUTS: tuple[JsonLayout | TextLayout | Refusal, ...] = (
         for key, test in (("word_segments", "@"), ("words", "words[?speaker] && start == null"))),
     JsonLayout("Insanely Fast Whisper", "speakers[0].text && chunks",
         "speakers[].{speaker: speaker, text: text, start: timestamp[0], end: timestamp[1]}"),
-    JsonLayout("Google Meet's entries",
-        "participant && text && starts_with(to_string(name), 'conferenceRecords/')",
-        "[].{speaker: participant, text: text, start: startTime, end: endTime}", is_list=True),
     JsonLayout("Teams' chat in Graph", "messageType && body.contentType",
         exports.teams_chat, is_list=True),
     JsonLayout("Matrix", "sender && starts_with(to_string(type), 'm.')",
@@ -197,7 +157,10 @@ LAYOUTS: tuple[JsonLayout | TextLayout | Refusal, ...] = (
         exports.openai_list, are_messages=True),
     *(JsonLayout("A model's request and reply", signature, exports.exchange, are_messages=True)
         for signature in ("choices[0].message", "candidates[0].content", "output[?role]",
-            "request.messages && response.choices", "model && type(input) == 'string' && !output")),
+            "request && response && type(request) == type(response) && type(request) != 'array'",
+            "model && type(input) == 'string'", "steps[?type == 'model_output']",
+            "contents[?parts && !role]", "stop_reason == 'max_tokens'", "done_reason == 'length'",
+            "status == 'incomplete' && output")),
     JsonLayout("Cohere", "chat_history && type(message) == 'string'",
         "[chat_history, [{role: 'USER', message: message}]][]", are_messages=True),
     JsonLayout("Pydantic AI", "parts[0].part_kind",
@@ -205,66 +168,9 @@ LAYOUTS: tuple[JsonLayout | TextLayout | Refusal, ...] = (
         ".{role: part_kind == 'text' && 'assistant' || 'user', content: content}",
         are_messages=True, is_list=True),
 
-    TextLayout("Google Meet", None, f"{_MEET_HEADER}|{_MEET_FOOTER}|^{_NOTICE}",
-        signature=f"{_MEET_HEADER}|{_MEET_FOOTER}|^{_NOTICE}"),
-    TextLayout("WhatsApp on an iPhone", rf"{_IPHONE}{_CONTACT}",
-        r"(?:(?<=: )\u200e.*|\u200e(?:<.*>|\w+(?: \w+)? omitted) *)$"
-        rf"|^{_IPHONE}(?:\u200e|Messages and calls )[^:\n]*$",
-        signature=rf"\A\s*(?={_IPHONE})(?:\[[\d/.:-]+(?: [AP]M)?, .*\w: |[\s\S]*(?:\u200e|\] ~\s))",
-        takes_any_name=True),
-    TextLayout("WhatsApp on Android", rf"{_ANDROID}{_CONTACT}",
-        rf"^{_ANDROID}(?:(?:(?!: ).)*|[^:\n]* (?:changed|created) [^:\n]*[\"“].*)$"
-        r"|(?<=: )(?:<[^<>\n]+ omitted>|(?:This|You deleted this) message(?: was deleted)?"
-        r"|null|.* \(file attached\)) *$|<This message was edited>",
-        signature=rf"\A\s*{_ANDROID}(?:.*\n(?=\d)){{0,9}}.*\S: ", takes_any_name=True),
-    TextLayout("DiscordChatExporter", rf"\[{_TIME}\] (?P<name>.+?)(?: \(pinned\))?$",
-        r"^={20,} *\n(?:Guild: |Exported \d)[\s\S]*?^={20,}"
-        r"|^\{(?:Attachments|Components|Embed|Reactions|Stickers)\} *\n(?:.*\S.*\n)*"
-        r"|^\{Forwarded Message\}(?s:.{0,4000}?)^Originally sent: .*"
-        r"|^(?:Pinned a message|Joined the server|Started a call that lasted .*)\. *$",
-        signature=r"\A\s*={20,} *\nGuild: ", takes_any_name=True),
-    TextLayout("Zoom's chat",
-        rf"{_TIME}(?:\s+From\s+|\t(?=[^:]+:\t)){_NAME}(?:\s+[Tt]o\s[^:]{{1,90}})?\s*:(?=\s|$)",
-        r"(?<=:)\s+(?:Reacted to [\"“](?s:.{0,200}?)[\"”] with \S{1,12}|(?:Removed an? \S{1,12}"
-        r" reaction from|Replying to) [\"“](?s:.{0,200}?)[\"”]:?) *$", takes_any_name=True),
-    TextLayout("Zendesk Chat", None, rf"^\({STAMP}\) \*\*\* .* \*\*\* *$|\A\s*Chat started.*",
-        signature=rf"^\({STAMP}\) \*\*\* .* the chat \*\*\*"),
-    TextLayout("IRC", rf"(?:{_DAY}\[?{_TIME}\]?\s+)?<[@+%~& ]?(?P<name>[^\s<>/]{{1,40}})>(?:\s|$)",
-        rf"^{_DAY}(?:\[?{STAMP}\]?)?[ \t]*(?:-!-|\*{{1,4}}|===|-->|<--|---?|-\w+-)[ \t].*",
-        takes_any_name=True, gives_hours=True),
-    TextLayout("WeeChat", rf"{_TIME}\t[@+%~&]?(?P<name>[^\s<*-]\S*)\t",
-        rf"^{STAMP}\t ?(?:-->|<--|--|\*|=!=)\t.*",
-        signature=r"\A\s*(?:\d{4}-[\d-]+ [\d:]+\t ?\S+\t[^\t\n]*(?:\n|\Z)){2}",
-        takes_any_name=True),
-    TextLayout("Questions and answers", r"(?P<name>[QA](?=\.)|[A-Z][A-Z.' -]+(?=:))[.:]\s",
-        signature=r"\A\s*Q\.\s(?:.*\n){1,20}? *A\.\s"),
-    TextLayout("Zoom's captions", rf"\[{_NAME}\]\s+{_TIME}$"),
-    TextLayout("Otter and Teams",
-        rf"\**{_NAME}\**(?:\s\s+|\t|(?P<loose>\s(?:[-–—|]\s)?))"
-        rf"(?:(?:Today|Yesterday) at )?{_TIME}$",
-        rf"{_TEAMS}|^Transcribed by https://otter\.ai\s*\Z"),
-    TextLayout("Teams, copied", rf"{_NAME} (?:(?=\d.* \d+ s)|(?P<loose>))(?P<time>{SPELLED})$",
-        rf"{_TEAMS}|^{_INITIALS}(.+?) *\n{_INITIALS}\s*(?:{SPELLED})? ?{STAMP} *\n{_INITIALS}"
-        r"(?=\1 \d)"),
-    TextLayout("Slack, copied", rf"{_NAME} *\n *{_TIME}(?P<loose>)$"),
-    TextLayout("Rev and Telegram, copied", rf"{_NAME},?\s+[\[(]{_TIME}[\])]$"),
-    TextLayout("Teams' chat and Fathom",
-        rf"[\[@]?{_TIME}(?:\]| [-–]|(?=\s\w))\s+(?P<loose>){_NAME}(?<![.?!,])(?<![AP]M)$",
-        r"(?:ACTION ITEM|BOOKMARK|HIGHLIGHT|SCREEN SHARING): .*?\n? - WATCH: https://fathom\S+"),
-    TextLayout("A chatbot's page",
-        r"(?=#|\*\*\w+\*\*$|\w+ said:)(?:#+ )?\**(?P<name>(?i:user|you|human|system|assistant|ai"
-        r"|chatgpt|claude|copilot|gemini))(?: said)?:?\**$"),
-    TextLayout("Speakers in brackets",
-        rf"(?:\[?{_TIME}(?: --> {STAMP})?\]? +)?{BRACKETED}(?P<loose>)(?:\s|$)"),
-    TextLayout("Name, time and text", rf"{_NAME}\s\s+{_TIME}(?P<loose>)\s(?=\S)"),
-    TextLayout("Numbered lines", rf"(?:\d{{1,5}}[.)]?\s+|#+ ){_NAME}:(?P<bare>)(?:\s|$)"),
-    TextLayout("Name - text", rf"{_NAME}(?: [-–—]|>)(?P<bare>)\s"),
-    TextLayout("A name on its own line",
-        r"\**(?P<name>\w[\w .,'’&()-]{0,40}(?<=[\w)]))\**(?P<bare>)$"),
-
     Refusal("a Praat TextGrid; export it as a table", r'File type = "ooTextFile'),
-    Refusal("XML or HTML; save it as text, WebVTT or CSV",
-        r"(?i:<\?xml|<!doctype|<(?:html|tt|sami|transcript|timedtext)[\s>].*?[<=])"),
+    Refusal("XML; save it as text, WebVTT or CSV",
+        r"(?i:<\?xml|<!doctype|<(?:tt|sami|transcript|timedtext)[\s>].*?[<=])"),
     Refusal("SubStation Alpha; save it as WebVTT or SubRip", r"\[Script Info\]"),
     Refusal("encoded captions; save them as WebVTT or SubRip", r"Scenarist_SCC|\{\d+\}\{\d"),
     Refusal("YAML; save it as JSON", r"(?:---\n)?(?:\w+:\n)?- (?:role|speaker): "),
@@ -277,5 +183,3 @@ LAYOUTS: tuple[JsonLayout | TextLayout | Refusal, ...] = (
     Refusal(STREAM, r"(?:event: \S+\n)?data: \{"),
 )
 # fmt: on
-
-TEXT_LAYOUTS = [layout for layout in LAYOUTS if isinstance(layout, TextLayout)]

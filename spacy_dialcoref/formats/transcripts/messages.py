@@ -19,7 +19,8 @@ _SPOKEN_PARTS = frozenset(
 )
 # What an API lists among the messages: calls of tools, their results, reasoning and the like.
 _TOOL_ITEMS = tuple("_call _output _use _result _tools _request _response _reference".split())
-_THOUGHTS = frozenset({"reasoning", "thinking", "compaction"})
+_THOUGHTS = frozenset({"reasoning", "thinking", "thought", "compaction"})
+_STEPS = {"user_input": "user", "model_output": "model", "system_input": "system"}
 _BODIES = ("content", "parts", "value", "text", "message", "blocks")
 
 
@@ -33,7 +34,7 @@ def role_of(message: Any) -> str | None:
         return str(getattr(role, "value", role))
     if (kind := _field(message, "type")) is None or _field(message, "speaker") is not None:
         return None
-    kind = str(kind)
+    kind = _STEPS.get(str(kind), str(kind))
     if (role := kind.lower().removesuffix("chunk").removesuffix("message")) in CHAT_ROLES:
         return role
     has_words = any(isinstance(_field(message, key), str) for key in _BODIES)

@@ -1,22 +1,28 @@
-"""Text files: `Name: text` lines, chat logs and the text exports of meetings."""
+"""Text files and documents: transcripts, minutes and chat logs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ...dialogue import Dialogue, Turn
+from ...english.words import PRONOUNS
+from ..documents import EMPHASIS, HEADING
+from ..documents.markdown import LOOKS_LIKE_MARKDOWN, markdown_text
 from ..source import Source, quote
 from .joining import join_pieces, warn_of_title, without_marks
-from .turn_finding import find_passages, find_turns
+from .names import WORD, likeness
+from .pattern import is_chat
+from .times import CLOCK, seconds
+from .turn_finding import Findings, find_passages, find_turns
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NUMBERED = re.compile(
-    r"(?im)^[-=#*\[ ]*(?:call|chat|conversation|dialog(?:ue)?|interview|session|transcript)"
-    r" #?\d+[-=#*\]: ]*$"
+    rf"(?im)^[-=#*\[ {HEADING}{EMPHASIS}]*(?:call|chat|conversation|dialog(?:ue)?|interview|session"
+    rf"|transcript) #?\d+[-=#*\]: {EMPHASIS}]*$"
 )
 _RULE = re.compile(r"(?m)^[-=*_]{3,} *$")
-_MARKDOWN_LABEL = re.compile(r"^\*\*[^*:\n]+(?::\*\*|\*\*:)", re.MULTILINE)
-_MARKDOWN_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_FIRST_WORDS = re.compile(r"(?:\d+\. )?\W*(\w\S*)(?: \S+){0,2}? [A-Z][a-z]")
 
 
 def read_text(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
@@ -24,9 +30,8 @@ def read_text(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     source.check_pieces(sum(":" in line or line[0] in "<[" for line in written))
     text = _COLOUR.sub("", "".join(written))
     source.check_bytes(text)
-    if _MARKDOWN_LABEL.search(text):
-        text = _MARKDOWN_ESCAPE.sub(r"\1", text)
-
+    if source.name.lower().endswith((".md", ".markdown")) or LOOKS_LIKE_MARKDOWN.search(text):
+        text = markdown_text(text)
     parts, line = _parts(text, source), 1
     for number, part in enumerate(parts, 1):
         yield _read(part, f"{source.stem}-{number}" if parts[1:] else source.stem, line, source)
@@ -49,12 +54,17 @@ def _parts(text: str, source: Source) -> list[str]:
 
 
 def _read(text: str, id: str, line: int, source: Source) -> Dialogue:
-    def refuse(index: int, name: str) -> None:
-        raise source.doubt(name, line + index)
-
-    passages, title, spellings = find_passages(text, source.speakers, refuse)
-    above = text.split("\n", max(title, default=0) + 1)
-    warn_of_title({line + index: "".join(above[index : index + 1]) for index in title}, source)
+    passages, page, _, doubts, unspoken, spellings = found = find_passages(text, source.speakers)
+    if source.speakers is None and (at := _left_in_text(found, text)) is not None:
+        raise source.error(
+            f"lines like {quote(without_marks(page.lines[at]))} seem to start with a speaker or a "
+            "time, in no pattern that holds for the file; name the speakers with --speakers",
+            line + at,
+        )
+    warn_of_title({line + at: without_marks(page.lines[at]) for at in unspoken}, source)
+    for at, label in doubts.items():
+        advice = "if it is a speaker, name them all with --speakers"
+        source.warn(f"took {quote(label.name)} for speech; {advice}", line + at, once="label")
     for name, usual in spellings.items():
         source.warn(f"took the speaker {quote(name)} for {quote(usual)}", once="spelling")
     if absent := set(source.speakers or ()) - {passage.speaker for passage in passages}:
@@ -64,3 +74,39 @@ def _read(text: str, id: str, line: int, source: Source) -> Dialogue:
         for speaker, start, end, time, until in passages
     ]
     return join_pieces(id, pieces, source)
+
+
+def _left_in_text(found: Findings, text: str) -> int | None:
+    """The first line of a pattern that was not learned: names that recur, or times that run on."""
+    page, labels, taken = found.page, found.labels, {*found.labels, *found.unspoken}
+    if is_chat(labels):
+        return None
+    least = max(4, len(labels) / 4)
+    unowned = sum(end - start for speaker, start, end, *_ in found.passages if speaker is None)
+    is_unowned = unowned > sum(end - start for _, start, end, *_ in found.passages) / 2
+    rest = {
+        at: page.text(at, clock.end if (clock := page.clocks.get(at)) else 0)
+        for at in page.openings
+        if at not in taken and at not in page.times
+    }
+    groups = [
+        {at: label.name for at, label in shaped.items() if at in rest}
+        for shape, shaped in page.by_shape.items()
+        if is_unowned or shape in (":", "time", "time alone")
+        if shape not in ("stop", "alone") or len(shaped) > len(rest) / 3
+    ]
+    # A name with only a space after it: `Mara We left early.`
+    words = {at: word[1] for at, line in rest.items() if (word := _FIRST_WORDS.match(line))}
+    few = {word for word, count in Counter(words.values()).most_common(8) if count > 1}
+    few = {word for word in few if word == word.lower() or not page.words[word.lower()]} - PRONOUNS
+    if sum(word in few for word in words.values()) > 0.4 * len(page.written) - len(page.times):
+        groups.append({at: word for at, word in words.items() if word in few})
+    for names in groups:
+        counts = Counter(name for name in names.values() if likeness(name) >= WORD)
+        left = [at for at, name in names.items() if counts[name] > 1]
+        if len(left) >= least and len({names[at] for at in left}) > 1:
+            return left[0]
+    times = {at: time[0] for at, line in rest.items() if (time := re.search(CLOCK, line[:60]))}
+    order = [seconds(time) or 0 for time in times.values()]
+    runs_on = sum(one < other for one, other in pairwise(order)) >= 0.8 * len(order) - 1
+    return min(times) if runs_on and len(times) >= max(least, len(rest) / 4) else None

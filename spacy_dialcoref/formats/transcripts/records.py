@@ -12,8 +12,8 @@ from ...dialogue import Turn
 from ...errors import InputError
 from ..source import Source, quote
 from .columns import Columns, simplify
-from .joining import as_written, without_marks
-from .labels import find_labels
+from .joining import as_written, namesakes_apart, without_marks
+from .pattern import find_labels
 from .messages import (
     ASSISTANT_ROLES,
     CHAT_ROLES,
@@ -66,11 +66,15 @@ def read_pieces(rows: Sequence[Row], source: Source) -> list[Turn]:
         places = [label(row.get("order")) or "" for row in rows]
         if all(map(str.isdecimal, places)) and len(set(places)) == len(rows):
             rows = sorted(rows, key=lambda row: int(label(row.get("order")) or 0))
+    # OpenAI's last event says all of the segments again.
+    rows = [row for row in rows if row.fields.get("type") != "transcript.text.done"] or rows
     roles = [role_in(row) for row in rows]
     pieces = [_piece(row, role, source) for row, role in zip(rows, roles, strict=True)]
     if all(piece.speaker is None for piece in pieces):
         pieces = _by_labels(pieces, source)
-    pieces = _namesakes_apart(rows, pieces)
+    names = namesakes_apart([(_person(r), p.speaker) for r, p in zip(rows, pieces, strict=True)])
+    named = zip(pieces, names, strict=True)
+    pieces = [p if name == p.speaker else replace(p, speaker=name) for p, name in named]
     # A log may have the user's id on the assistant's rows too.
     pairs = {(piece.speaker, role) for piece, role in zip(pieces, roles, strict=True) if role}
     shared = {name for name, count in Counter(name for name, _ in pairs).items() if count > 1}
@@ -136,22 +140,6 @@ def _speaker_of_words(words: Any) -> str | None:
         return None
     speakers = Counter(label(word.get("speaker")) for word in words if isinstance(word, dict))
     return next((speaker for speaker, _ in speakers.most_common() if speaker), None)
-
-
-def _namesakes_apart(rows: Sequence[Row], pieces: list[Turn]) -> list[Turn]:
-    """A second Sam, with another id, is "Sam (2)". An id that has several names is no one's."""
-    ids = [_person(row) for row in rows]
-    people = dict.fromkeys((id_, p.speaker) for id_, p in zip(ids, pieces, strict=True) if id_)
-    names, seen = Counter(id_ for id_, _ in people), Counter[str]()
-    renamed = {}
-    for id_, name in people:
-        if name and names[id_] == 1:
-            seen[name] += 1
-            renamed[id_] = f"{name} ({seen[name]})" if seen[name] > 1 else None
-    return [
-        replace(piece, speaker=renamed[id_]) if id_ and renamed.get(id_) else piece
-        for id_, piece in zip(ids, pieces, strict=True)
-    ]
 
 
 def _person(row: Row) -> str | None:

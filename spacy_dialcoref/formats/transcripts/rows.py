@@ -4,20 +4,25 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from typing import NamedTuple
 
 from ...dialogue import Dialogue
 from ..source import Source, quote
+from .accounting import STRETCH
 from .columns import find_columns, simplify
 from .grouping import Grouper
 from .joining import warn_of_title
+from .names import PHRASE, likeness
+from .pattern import SENTENCE_ENDS
 from .records import Row
+from .times import STAMP
 
 DELIMITERS = "\t,;|"
 _HEAD = 50
 # Under the header of a table in Markdown.
 _RULE = re.compile(r"[-|:\s]+")
+_TIME = re.compile(rf"{STAMP}|\d+\.\d+")
 
 
 class Header(NamedTuple):
@@ -42,6 +47,53 @@ def find_header(head: Sequence[str], source: Source) -> Header | None:
     return max(headers, key=lambda header: (min(header.roles, 2), -header.line), default=None)
 
 
+def guess_header(
+    head: Sequence[str], source: Source, known: Header | None = None
+) -> tuple[Header, dict[str, str]] | None:
+    """The columns, where one plainly holds a few recurring names and one other the sentences."""
+    start = known.line - 1 if known else next(n for n, line in enumerate(head) if line.strip())
+    written = [line[:10_000] for line in head[start:_HEAD] if not _RULE.fullmatch(line)]
+    for delimiter in [known.delimiter] if known else DELIMITERS:
+        first, *rows = [*csv.reader(written, delimiter=delimiter, skipinitialspace=True), []]
+        first, rows = [cell.strip() for cell in first], [r for r in rows if len(r) == len(first)]
+        cells = [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
+        texts = [n for n, column in enumerate(cells) if _holds_sentences(column)]
+        if len(texts) != 1 or source.columns.keys() & {"speaker", "text"}:
+            continue
+        said = first[texts[0]]
+        is_named = bool(known) or not (said.endswith(SENTENCE_ENDS) or said.count(" ") > 2)
+        is_named &= not any(
+            a and (a in b or a[0].isdigit()) for a, b in zip(first, cells, strict=True)
+        )
+        cells = cells if is_named else [[a, *b] for a, b in zip(first, cells, strict=True)]
+        names = first if is_named else [str(number + 1) for number in range(len(first))]
+        roles = find_columns(names, source.columns)
+        taken = {key for role in roles.keys() - {"speaker", "turns"} for key in roles[role]}
+        speakers = roles.get("speaker") or [
+            name
+            for name, column in zip(names, cells, strict=True)
+            if name not in taken and _holds_names(column) and not STRETCH.search(simplify(name))
+        ]
+        if len(speakers) == 1 and roles.get("text", [names[texts[0]]])[0] == names[texts[0]]:
+            times = (n for n, c in zip(names, cells, strict=True) if all(map(_TIME.fullmatch, c)))
+            chosen = {} if "start" in roles else dict(zip(("start", "end"), times, strict=False))
+            chosen |= {"speaker": speakers[0], "text": names[texts[0]], **source.columns}
+            return Header(len(chosen), (start + 1) * is_named, delimiter, names), chosen
+    return None
+
+
+def _holds_sentences(column: list[str]) -> bool:
+    words = sum(len(re.findall(r"[^\W\d]\S*", cell)) for cell in set(column))
+    return words >= 2 * len(column) and not _holds_names(column)
+
+
+def _holds_names(column: list[str]) -> bool:
+    """They take turns, which the ids of conversations do not."""
+    names, runs = set(column) - {""}, sum(1 for _ in groupby(column))
+    are_names = all(likeness(name) >= PHRASE and name[0].isalpha() for name in names)
+    return 1 < len(names) < runs and len(names) <= 0.75 * len(column) and are_names
+
+
 def split_row(line: str, delimiter: str) -> list[str]:
     rows = csv.reader([line[:10_000].rstrip("\n")], delimiter=delimiter, skipinitialspace=True)
     return [cell.strip() for cell in next(rows, [])]
@@ -52,7 +104,12 @@ def read_table(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     head = list(islice(lines, _HEAD))
     if not "".join(head).strip():
         return
-    header = find_header(head, source) or _numbered_header(head, source)
+    header = find_header(head, source)
+    if not (
+        header and header.roles > 1 and "speaker" in find_columns(header.names, source.columns)
+    ):
+        header, source.columns = guess_header(head, source, header) or (header, source.columns)
+    header = header or _numbered_header(head, source)
     _check_header(header, source)
     title = (re.sub(r"^sep=.$", "", line) for line in head[: max(header.line - 1, 0)])
     warn_of_title({n: line.strip(DELIMITERS + '"\n') for n, line in enumerate(title, 1)}, source)

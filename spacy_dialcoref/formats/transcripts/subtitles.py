@@ -14,17 +14,10 @@ from itertools import accumulate, pairwise
 from ...dialogue import Dialogue, Turn
 from ...english.words import PRONOUNS
 from ..source import Source, quote
-from .joining import join_pieces, warn_of_title, without_marks
-from .labels import (
-    SENTENCE_ENDS,
-    Label,
-    find_labels,
-    is_phrase,
-    looks_like_name,
-    match_label,
-    usual_spellings,
-)
-from .layouts import BRACKETED
+from .joining import join_pieces, namesakes_apart, warn_of_title, without_marks
+from .names import NAME, NO_NAME, PHRASE, likeness
+from .openings import Label, read_opening
+from .pattern import SENTENCE_ENDS, find_labels, usual_spellings
 from .times import CLOCK, FRAMES, seconds
 
 TIMING = re.compile(
@@ -33,8 +26,10 @@ TIMING = re.compile(
 _BROKEN_TIMING = re.compile(r"-?\d{1,4}:\S{1,20}\s{0,9}--?>")
 _BLOCK = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>|</v>", re.IGNORECASE)
-_WEBEX_ID = re.compile(r'\d+ "(.*)"(?: \(\d+\))?')
-_BRACKETED = re.compile(BRACKETED.replace("(?i:speaker)", "(?i:speaker)|[A-Z][a-z]"))
+_WEBEX_ID = re.compile(r'\d+ "(.*)"(?: \((\d+)\))?')
+_BRACKETED = re.compile(
+    r"(?:\[|\((?=(?i:speaker)|[A-Z][a-z]))(?P<name>\w(?:[^\[\]():]|\(\w+\)){0,39})[\])](?![:(])"
+)
 # Only the tags that these formats define, so that "a < b and c > d" survives. <rt> is a gloss.
 _TAG = re.compile(
     r"<rt>[^<]*|</?(?:[bcisuv]|rt|ruby)(?:\.[^\s<>]*)?>|</?(?:font|lang|span)\b[^<>]*>"
@@ -75,8 +70,9 @@ def read_subtitles(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     elif any(_VOICE.search(line) for cue in cues for line in cue.lines):
         said = _by_voice(cues)
     elif any(_WEBEX_ID.fullmatch(cue.id) for cue in cues):
-        ids = (_WEBEX_ID.fullmatch(cue.id) for cue in cues)
-        said = ((c, m and m[1], _plain(*c.lines)) for c, m in zip(cues, ids, strict=True))
+        people = [(m[2], m[1]) if (m := _WEBEX_ID.fullmatch(c.id)) else (None, None) for c in cues]
+        names = namesakes_apart(people)
+        said = ((cue, name, _plain(*cue.lines)) for cue, name in zip(cues, names, strict=True))
     elif _has_name_lines(cues, is_unpadded or any(re.fullmatch(FRAMES, c.start) for c in cues[:1])):
         said = ((cue, cue.lines[0], _plain(*cue.lines[1:])) for cue in cues)
     else:
@@ -166,7 +162,7 @@ def _unrolled(cues: list[_Block]) -> list[_Block]:
     longer = [bool(n) for n, text in zip(shown[1:], texts[1:], strict=True) if len(text) > 1]
     if sum(longer) <= len(longer) / 2 or sum(map(bool, shown)) < len(cues) / 2:
         return cues
-    if all(map(looks_like_name, (text[0] for text in texts if text))) and min(map(len, texts)) > 1:
+    if all(len(text) > 1 and likeness(text[0]) >= NAME for text in texts):
         return cues
     for cue, count in zip(cues, shown, strict=True):
         cue.lines = [line for line in cue.lines if _plain(line)][count:]
@@ -181,7 +177,7 @@ def _has_name_lines(cues: list[_Block], is_usual: bool) -> bool:
     return (is_usual or is_numbered or recurs) and all(
         len(cue.lines) > 1
         and not re.search(r"[:\[<]|[.,]$|^-", cue.lines[0])
-        and (names[cue.lines[0]] > 1 or (looks_like_name(cue.lines[0]) and len(cues) > 1))
+        and (names[cue.lines[0]] > 1 or (likeness(cue.lines[0]) >= NAME and len(cues) > 1))
         for cue in cues
     )
 
@@ -205,9 +201,8 @@ def _by_voice(cues: list[_Block]) -> _Said:
 def _by_label(cues: list[_Block], is_webvtt: bool, source: Source) -> _Said:
     texts = [[_plain(line) for line in cue.lines] for cue in cues]
     lines = [line for text in texts for line in text]
-    doubts: set[str] = set()
-    found = find_labels(lines, source.speakers, lambda _, name: doubts.add(name))
-    brackets = {at: match for at, match in enumerate(map(_BRACKETED.match, lines)) if match}
+    found, matches = find_labels(lines, source.speakers), enumerate(map(_BRACKETED.match, lines))
+    brackets = {at: match for at, match in matches if match and likeness(match["name"]) > NO_NAME}
     ends = set(accumulate(map(len, texts)))
     spoken = [
         at for at, match in brackets.items() if lines[at][match.end() :] or at + 1 not in ends
@@ -233,12 +228,10 @@ def _by_label(cues: list[_Block], is_webvtt: bool, source: Source) -> _Said:
     )
     speaker, last = None, "."
     for cue, text, cue_labels in zip(cues, texts, labels, strict=True):
-        if not cue_labels[0] and source.speakers is None and (label := match_label(text[0])):
-            if names_every_cue and label.spaced and _is_display_name(label.name):
-                cue_labels[0] = label
-                known.add(label.name)
-            elif label.name in doubts and len(known) > 1:
-                raise source.doubt(label.name, cue.line + 1)
+        if names_every_cue and not cue_labels[0] and source.speakers is None:
+            for display in filter(_is_display_name, read_opening(text[0], ":").labels):
+                cue_labels[0] = display
+                known.add(display.name)
         runs_on = text[0][:1].islower() and not last.endswith(SENTENCE_ENDS)
         speaker = None if names_every_cue and not runs_on else speaker
         said: list[str] = []
@@ -254,11 +247,12 @@ def _by_label(cues: list[_Block], is_webvtt: bool, source: Source) -> _Said:
         yield cue, speaker, " ".join(said).strip()
 
 
-def _is_display_name(name: str) -> bool:
+def _is_display_name(label: Label) -> bool:
     """Whether this is what people call themselves in a meeting, such as `Ann in Room 2 | Acme`."""
-    first, *rest = name.split()
+    first, *rest = label.name.split()
     has_name = len(rest) < 8 and any(word[0].isupper() for word in rest)
-    return is_phrase(name) or (has_name and first.lower() not in PRONOUNS)
+    is_name = likeness(label.name) >= PHRASE or (has_name and first.lower() not in PRONOUNS)
+    return is_name and label.is_spaced
 
 
 def _plain(*markup: str) -> str:

@@ -1,49 +1,30 @@
 """Finding the turns in a text. `read()` and `nlp(text)` both go by this."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from ...english.words import PERSONAL_PRONOUNS
-from .joining import without_marks
-from .labels import (
-    FIELDS,
-    Doubt,
-    Label,
-    Labels,
-    could_be_name,
-    find_labels,
-    is_phrase,
-    is_role,
-    looks_like_name,
-    match_label,
-    strays,
-    usual_spellings,
-)
-from .layouts import TEXT_LAYOUTS, TextLayout
+from ..documents import HEADING
 from .messages import prompts_among
+from .names import FIELDS, NAME, is_role, likeness
+from .notices import blank, without_notices
+from .openings import Label, read_opening, with_hours
+from .pattern import BLANK, Found, Page, is_chat, learn, usual_spellings
 from .times import DATE, STAMP
 
-# Offsets must not move, so one character takes the place of each. What is not speech becomes zeros.
+# Offsets must not move, so one character takes the place of each.
 _PLAIN = dict.fromkeys(b"\r\x85", "\n") | dict.fromkeys(map(ord, "\u2028\u2029"), "\n")
-_PLAIN |= dict.fromkeys(map(ord, "\0\xa0\u202f\ufeff"), " ")
+_PLAIN |= dict.fromkeys(map(ord, "\0\x11\xa0\u202f\ufeff"), " ")
 _SPEECH = re.compile(r"[^\0\s](?:[^\0]*[^\0\s])?")
-_SAMPLE_LINES = 1000
-_TIME_ALONE = re.compile(rf"[#* ]{{0,9}}[\[(]?({STAMP})(?:[\])]:?)?\**(?: \{{#[^{{}}]*\}})?\s*")
-_TIME_FIRST = re.compile(
-    rf"\[({STAMP})(?: ?(?:-->|-) ?({STAMP}))?\]|(?=\d+[-/.]\d+[-/.])({STAMP})(?: -)?\s"
-)
-_HEADER_LINE = re.compile(
-    rf"#+ .*|[-=_*]{{3,}}|\**(?i:{FIELDS})\**:.*|(?i:(?:\w+ )?transcript:?)|{DATE}|{STAMP}"
-)
 _INLINE = re.compile(r"(?<=[.?!…]) (?=([A-Z]\w*(?: [A-Z\d]\w*)?): )")
-# A paragraph of fields above the conversation, where "Interviewer: Mara Lee" is no turn.
-_FIELD = r"\w[\w ]{0,24}: (?:(?:[A-Z\d][\w.'’:/-]*|and),? ){0,9}[A-Z\d][\w'’:/-]* *\n"
-_FORM = re.compile(rf"\s*(?=(?:.+\n){{0,9}}(?i:{FIELDS}): )(?:{_FIELD}){{2,10}}(?= *\n\s*.*\w: )")
-# The date above a transcript: "March 4, 2025, 9:00 AM".
-_YEAR = re.compile(r"\W(?:19|20)\d\d(?:,| at)?$")
+_INLINE_TIME = re.compile(r"\[\d\d?:\d\d:\d\d(?:\.\d+)?\]")
+_FIELD = re.compile(rf"\W*(?:{FIELDS})\W*?(?::|$)", re.VERBOSE | re.IGNORECASE)
+_HEADER_LINE = re.compile(rf"(?:#+ |{HEADING}).*|[-=_*]{{3,}}|{DATE}|{STAMP}")
+_RULE = re.compile(r"(?:[-=_*] ?){3,}+")
+_TRANSCRIPT = re.compile(r"(?i)\W*(?:\w+ ){0,2}transcript(?:ion)?\W*")
+_GREETING = re.compile(r"(?i)(?:hello|hey|hi|good \w+|ok|okay|so|thanks?|welcome|yes|no)\b")
 
 
 class Passage(NamedTuple):
@@ -57,10 +38,13 @@ class Passage(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """title: the indices of the lines above the conversation, if they are no export's own."""
+    """unspoken: the indices of the lines of titles and headings, if they are no vendor's own."""
 
     passages: list[Passage]
-    title: list[int]
+    page: Page
+    labels: Found
+    doubts: Found
+    unspoken: list[int]
     spellings: dict[str, str]
 
 
@@ -75,199 +59,167 @@ def find_turns(
     return [passage[:3] for passage in find_passages(text, speakers).passages]
 
 
-def find_passages(
-    text: str, speakers: Collection[str] | None = None, doubt: Doubt | None = None
-) -> Findings:
-    text = text.replace("\r\n", " \n").translate(_PLAIN)
-    text = _one_turn_a_line(text)
-    form = _FORM.match(text)
-    header = list(range(form[0].count("\n"))) if form else []
-    text = _blank(form[0]) + text[form.end() :] if form else text
-    layout = _recognise(text, speakers)
-    if layout and layout.unspoken:
-        text = re.sub(layout.unspoken, lambda match: _blank(match[0]), text, flags=re.MULTILINE)
-    lines, spellings = text.split("\n"), {}
-    if layout and layout.heading:
-        labels = _headings(layout, lines, speakers)
-    else:
-        labels = _labels(lines, speakers, doubt)
-        for index, name, is_sure in () if layout or speakers else strays(lines, labels):
-            if doubt and not is_sure:
-                doubt(index, name)
-            labels[index] = None
-        spellings = usual_spellings(labels)
-    title = _title(lines, labels, has_headings=bool(layout and layout.heading))
-    for index in title:
-        lines[index] = _blank(lines[index])
+def find_passages(text: str, speakers: Collection[str] | None = None) -> Findings:
+    text = _one_turn_a_line(text.replace("\r\n", " \n").translate(_PLAIN))
+    text, vendors = without_notices(text)
+    lines = text.split("\n")
+    page, (labels, doubts, _) = learn(lines, speakers)
+    form = set() if speakers else _form(page, labels)
+    labels = {at: label for at, label in labels.items() if at not in form}
+    marks = _time_marks(page, labels)
+    unspoken = {*_header(page, labels, form), *_sections(page, labels)}
+    if "A screenplay" in vendors:
+        unspoken.update(_action(page, labels))
+    unspoken -= page.times & marks.keys()
+    lines = [blank(line) if at in unspoken else line for at, line in enumerate(lines)]
     text, passages = "\n".join(lines), []
-    for speaker, start, end, *times in _stretches(lines, labels):
-        speaker = spellings.get(speaker or "", speaker)
-        spans = [match.span() for match in _SPEECH.finditer(text, start, end)]
+    spellings = usual_spellings(labels.values())
+    starts = {at: mark for at, mark in marks.items() if at not in unspoken} | labels
+    for speaker, start, end, time, until in _stretches(lines, starts):
+        speaker, said = spellings.get(speaker or "", speaker), text[start:end]
+        time = with_hours(time) if "IRC" in vendors else time
+        said = _INLINE_TIME.sub(lambda match: blank(match[0]), said) if "[" in said else said
+        spans = [(start + match.start(), start + match.end()) for match in _SPEECH.finditer(said)]
         # A label with nothing after it is an empty turn.
-        is_empty = not spans and speaker is not None and "\0" not in text[start:end]
-        passages += [Passage(speaker, *span, *times) for span in spans or [(start,) * 2] * is_empty]
+        is_empty = not spans and speaker is not None and "\0" not in said
+        passages += [Passage(speaker, *s, time, until) for s in spans or [(start,) * 2] * is_empty]
     prompts = set() if speakers else prompts_among([passage.speaker for passage in passages])
-    return Findings([p for p in passages if p.speaker not in prompts], header + title, spellings)
+    passages = [passage for passage in passages if passage.speaker not in prompts]
+    doubts = {at: label for at, label in doubts.items() if at not in unspoken}
+    return Findings(passages, page, labels, doubts, sorted(unspoken), spellings)
 
 
 def _one_turn_a_line(text: str) -> str:
-    """Data sets and pasted text may have a whole conversation on one line."""
-    if "\n" in text.strip() or not (first := match_label(text)):
+    """Data sets and pasted text may have a whole conversation on one line, or on a few."""
+    names = _INLINE.findall(text)
+    if len(names) <= text.strip().count("\n") * 2:
         return text
-    names = [first.name, *_INLINE.findall(text)]
-    order = [name for name, _ in groupby(filter(looks_like_name, names))]
-    if len(order) == len(set(order)) and not (len(order) > 1 and all(map(is_role, order))):
+    names = [*(label.name for label in read_opening(text[:200], ":").labels), *names]
+    order = [name for name, _ in groupby(name for name in names if likeness(name) >= NAME)]
+    if len(order) == len(cast := set(order)) and not (order[1:] and all(map(is_role, order))):
         return text
-    return _INLINE.sub(lambda match: "\n" if match[1] in order else " ", text)
+    return _INLINE.sub(lambda match: "\n" if match[1] in cast else " ", text)
 
 
-def _blank(text: str) -> str:
-    return re.sub(r"\S", "\0", text)
+def _form(page: Page, labels: Found) -> set[int]:
+    """Fields above the conversation, where "Interviewer: Mara Lee" is no turn."""
+    fields, keys = set[int](), [label.key for label in labels.values()]
+    for at, label in labels.items():
+        value = page.text(at, label.end)
+        words = [word for word in value.split() if word not in ("and", "of", "&")]
+        is_value = words and not any(word.islower() and word.isalpha() for word in words)
+        if label.is_timed or not is_value or _is_spoken(value.removesuffix(")")):
+            # A form is set apart from the turns.
+            return fields if not page.text(at - 1) or at - 1 not in fields else set()
+        if len(words) < 2 and (len(fields) > 20 or keys.count(label.key) > 1 or not fields):
+            if not _FIELD.match(page.text(page.above.get(at))):
+                return fields if not page.text(at - 1) else set()
+        fields.add(at)
+    return set()
 
 
-def _recognise(text: str, speakers: Collection[str] | None) -> TextLayout | None:
-    """The layout whose signature is there, or else the one whose heading the most lines have."""
-    for layout in TEXT_LAYOUTS:
-        if layout.signature and re.search(layout.signature, text, re.MULTILINE):
-            return layout
-    lines = text.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    layouts = [layout for layout in TEXT_LAYOUTS if layout.heading and not layout.signature]
-    found = [[i for i, h in enumerate(_headings(one, lines, speakers)) if h] for one in layouts]
-    if not (headings := max(found, key=len)):
-        return None
-    # Messages under headings may well have lines with colons.
-    labels = [index for index, label in enumerate(find_labels(lines, speakers)) if label]
-    come_first = not labels or (len(headings) > 1 and headings[0] <= labels[0])
-    if come_first or len(headings) > len(labels) or headings == labels:
-        return layouts[found.index(headings)]
-    return None
-
-
-def _headings(layout: TextLayout, lines: list[str], speakers: Collection[str] | None) -> Labels:
-    """A heading with the group `loose` is also the shape of "Around 10:30", and needs evidence."""
-    pattern, found, loose = re.compile(layout.heading or ""), {}, set()
-    for index, line in enumerate(lines):
-        head = "\n".join(lines[index : index + 1 + (r"\n" in pattern.pattern)])[:200].rstrip()
-        if match := pattern.match(head, len(line) - len(line.lstrip(" "))):
-            name, groups = without_marks(match["name"]), match.groupdict()
-            if layout.takes_any_name or (could_be_name(name) and not _YEAR.search(name)):
-                time = groups.get("time")
-                if time and layout.gives_hours:
-                    time = re.sub(r"^\d\d?:\d\d$", r"\g<0>:00", time)
-                found[index] = Label(name, match.end(), time)
-                loose |= {index} if groups.get("loose") is not None else set()
-    counts = Counter(label.name for label in found.values())
-    for index in () if layout.takes_any_name else sorted(found.keys() - loose):
-        # "The Mill  10:30", with nothing under it, is the end of someone's message.
-        label = found[index]
-        below = next((n for n in range(index + 1, len(lines)) if lines[n].strip()), index)
-        if counts[label.name] == 1 and below in found and not lines[index][label.end :].strip():
-            del found[index]
-    if "bare" in pattern.groupindex:
-        found = _recurring(lines, found)
-    known = {*(speakers or ()), *(found[index].name for index in found.keys() - loose)}
-    if speakers is None and loose and not _opens_with_time(lines):
-        # A heading has a body, which the rows of a timetable do not.
-        likely = {index: label for index, label in found.items() if _may_head(label.name)}
-        names = [
-            label.name
-            for index, label in likely.items()
-            if lines[index][label.end :].strip()
-            or (index + 1 < len(lines) and not likely.keys() & {index - 1, index + 1})
-        ]
-        # Footnotes have numbers too, but none has the same twice.
-        people = [name for name in names if looks_like_name(name) and not name.isdigit()]
-        is_layout = len(people) > 1 or len(names) > len(set(names)) > 1
-        known.update(names if is_layout else ())
-    labels = map(found.get, range(len(lines)))
-    return [label if label and label.name in known else None for label in labels]
-
-
-def _may_head(name: str) -> bool:
-    return looks_like_name(name) or is_phrase(name, any_word=True)
-
-
-def _recurring(lines: list[str], found: dict[int, Label]) -> dict[int, Label]:
-    """Any short line has the shape of a bare name, so those must recur and govern the text."""
-    kept: dict[int, Label] = {}
-    for index, label in found.items():
-        above = lines[index - 1].strip("\0 ") if index else ""
-        opens = not above or _TIME_ALONE.fullmatch(above) or index - 2 in kept
-        heads = opens and index - 1 not in kept and "".join(lines[index + 1 : index + 2]).strip()
-        if _may_head(label.name) and (heads or lines[index][label.end :].strip()):
-            kept[index] = label
-    names = {label.name for label in kept.values()}
-    above_all = lines[: min(kept, default=0)]
-    before = [line for line in above_all if line.strip() and not _TIME_ALONE.fullmatch(line)]
-    is_layout = len(kept) > max(len(names), sum(map(bool, lines)) / 8) and len(names) > 1
-    # In raw speech, "yeah" and "okay" recur on lines of their own.
-    has_sentences = any(line.rstrip().endswith((".", "?")) for line in lines)
-    is_layout = is_layout and (has_sentences or not any(map(str.islower, names)))
-    return kept if is_layout and len(before) < 4 and not any(map(match_label, before)) else {}
-
-
-def _labels(lines: list[str], speakers: Collection[str] | None, doubt: Doubt | None) -> Labels:
-    written = [index for index, line in enumerate(lines) if line.strip("\0 \t")]
-    labels = find_labels(lines[: written[-1] + 1] if written else [], speakers, doubt)
-    labels += [None] * (len(lines) - len(labels))
-    timed = Counter(label.name for label in labels if label and label.time)
-    if speakers is None and sum(map(bool, map(_TIME_FIRST.match, lines))) > 2 * timed.total() > 0:
-        # Most timed lines have no speaker, so a name that comes once is a spoken word.
-        return [label if label and timed[label.name] > 1 else None for label in labels]
-    return labels
-
-
-def _title(lines: list[str], labels: Labels, *, has_headings: bool) -> list[int]:
+def _header(page: Page, labels: Found, form: set[int]) -> list[int]:
     """The lines above the first speaker are speech, unless they have the form of a header."""
-    first = next((index for index, label in enumerate(labels) if label), 0)
-    above = {i: line.strip() for i, line in enumerate(lines[:first]) if _SPEECH.search(line)}
-    above = {index: line for index, line in above.items() if not _TIME_ALONE.fullmatch(line)}
-    others = [line for line in above.values() if not _HEADER_LINE.fullmatch(line)]
+    first = min(labels or page.clocks, default=0)
+    above = {at: page.text(at) for at in page.written if at < first and at not in page.times}
+    end = max((at for at, line in above.items() if _TRANSCRIPT.fullmatch(line)), default=-1)
+    formal = {
+        at
+        for at, line in above.items()
+        if at <= end or at in form or _FIELD.match(line) or _HEADER_LINE.fullmatch(line)
+    }
     # In a timed layout, what was said has a time.
-    is_timed = has_headings or (others and (label := labels[first]) and label.time)
-    is_apart = has_headings or not lines[first - 1].strip()
-    if is_timed and is_apart and len(others) <= 10 and not any(map(_is_spoken, others)):
-        return list(above)
-    return [] if others else list(above)
+    label = labels.get(first)
+    is_apart = label and (not page.text(first - 1) or not page.text(first, label.end))
+    if formal or (label and is_apart and (label.is_timed or label.shape != ":")):
+        return [at for at, line in above.items() if at in formal or not _is_spoken(line)]
+    return []
+
+
+def _sections(page: Page, labels: Found) -> Iterator[int]:
+    """A document's headings, and what is listed under them. In a chat they are the assistant's."""
+    is_listed, is_appendix, last = False, False, max(labels, default=0)
+    has_sections = not is_chat(labels)
+    for at in page.written:
+        line = page.text(at)
+        if at in labels:
+            is_listed = False
+        elif _RULE.fullmatch(line):
+            below = page.below.get(at)
+            if labels and (below is None or below in labels or page.text(below)[0] == HEADING):
+                yield at
+        elif line[0] == HEADING and has_sections:
+            is_listed = bool(labels)
+            is_appendix |= at > last > 0 and bool(_FIELD.match(line))
+            yield at
+        elif is_appendix or (is_listed := is_listed and (line[0] in "-*" or not _is_spoken(line))):
+            yield at
+
+
+def _action(page: Page, labels: Found) -> Iterator[int]:
+    """In a screenplay, a speech is the paragraph under a name, but for its directions."""
+    is_speech = False
+    for at in page.written if labels else ():
+        line, above = page.text(at), page.above.get(at)
+        if at in labels:
+            if page.text(at, labels[at].end):
+                return
+            is_speech = True
+        else:
+            is_speech = is_speech and (above == at - 1 or above in labels)
+            if not is_speech or (line[0], line[-1]) == ("(", ")"):
+                yield at
 
 
 def _is_spoken(line: str) -> bool:
-    words = re.findall(r"\w+", line.lower())
-    is_sentence = line[0].islower() or line.endswith((".", "?", "!")) or len(words) > 15
-    greets = re.match(r"(?i)(?:hello|hey|hi|good \w+|ok|okay|so|thanks?|welcome)\b", line)
-    is_personal = greets or PERSONAL_PRONOUNS.intersection(words)
-    return bool(is_sentence or is_personal or _TIME_FIRST.match(line))
+    words = re.findall(r"\w+", line := re.sub(r"https?://\S+", "", line).strip(BLANK))
+    is_sentence = line[:1].islower() or line.endswith((".", "?", "!", "…", '"', "”"))
+    is_personal = _GREETING.match(line) or PERSONAL_PRONOUNS.intersection(map(str.lower, words))
+    is_long = sum(map(str.islower, words)) > 12
+    return bool(is_sentence or is_personal or is_long or _INLINE_TIME.match(line))
 
 
-def _opens_with_time(lines: list[str]) -> bool:
-    return bool(_TIME_ALONE.fullmatch(next(filter(_SPEECH.search, lines), "")))
-
-
-def _stretches(lines: list[str], labels: Labels) -> Iterator[Passage]:
-    """The text from each label or time to the next."""
-    # "10:30" on a line may be an answer. It is a time mark only in a file that is laid out so.
-    has_marks = _opens_with_time(lines) and sum(":" in line for line in lines) > 1
-    offsets = list(accumulate((len(line) + 1 for line in lines), initial=0))
-    current, has_words, mark = Passage(None, 0, 0), False, None
-    for index, (line, label, offset) in enumerate(zip(lines, labels, offsets, strict=False)):
-        alone = None if label or ":" not in line else _TIME_ALONE.fullmatch(line)
+def _time_marks(page: Page, labels: Found) -> dict[int, Label]:
+    """The times that open lines. "10:30" may be an answer, but not in a file that is timed so."""
+    clocks = {at: clock for at, clock in page.clocks.items() if at not in labels}
+    first = min(labels, default=len(page.lines))
+    opens = [at for at in page.clocks if at <= first]
+    is_habit = len(page.clocks) > 1 or (opens and labels)
+    is_inline = is_habit and any(at not in page.times for at in opens)
+    is_timed = first in labels and labels[first].is_timed
+    is_alone = (is_habit and (opens or is_timed)) or len(page.times) > 2
+    return {
+        at: clock
+        for at, clock in clocks.items()
+        for written in [page.lines[at][: clock.end].strip(BLANK)]
         # Nobody answers with a time in brackets, or with one like 00:05:00.
-        is_marked = alone and (alone[1] != line.strip() or alone[1].count(":") == 2)
-        # Otter heads a paragraph with its time.
-        is_marked = is_marked or (alone and current.time and not lines[index - 1].strip())
-        if label:
-            following = Passage(label.name, offset + label.end, 0, label.time or mark, label.until)
-        elif alone and (has_marks or (is_marked and has_words)):
-            following = Passage(current.speaker, offset + len(line), 0, alone[1])
-        elif timed := _TIME_FIRST.match(line):
-            following = Passage(None, offset + timed.end(), 0, timed[1] or timed[3], timed[2])
-        else:
-            if _SPEECH.search(line):
-                has_words, mark = True, None
-            continue
-        if has_words or mark is None:
+        if (":" in written and (written[0] in "[(" or written.count(":") > 1))
+        or (is_alone if at in page.times else is_inline)
+        if ":" in written or is_inline or page.above.get(at) in labels
+    }
+
+
+def _stretches(lines: list[str], starts: Found) -> Iterator[Passage]:
+    """The text from each label or time to the next."""
+    offsets = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    current, last, is_label = Passage(None, 0, 0), 0, False
+    for at in sorted(starts):
+        label, offset = starts[at], offsets[at]
+        rest = lines[last][current.start - offsets[last] :], *lines[last + 1 : at]
+        has_words = at > last and any(map(_SPEECH.search, rest))
+        if has_words or (is_label and label.name):
             yield current._replace(end=offset)
-        current, mark = following, following.time if alone else None
-        has_words = bool(line[following.start - offset :].strip())
-    if has_words or mark is None:
+        # A time on a line of its own belongs to the label beside it.
+        time = label.time or (None if has_words or is_label else current.time)
+        # In a dated log, an entry with no name is nobody's.
+        speaker = label.name or (None if has_words and _is_dated(label) else current.speaker)
+        current = Passage(speaker, offset + label.end, 0, time, label.until)
+        last, is_label = at, bool(label.name)
+    if is_label or any(
+        map(_SPEECH.search, [lines[last][current.start - offsets[last] :], *lines[last + 1 :]])
+    ):
         yield current._replace(end=offsets[-1] - 1)
+
+
+def _is_dated(label: Label) -> bool:
+    return bool(label.time and re.match(DATE, label.time))

@@ -1,0 +1,309 @@
+"""Learning a text's own pattern of labels: the shape that recurs, with names that take turns."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..documents import EMPHASIS
+from .messages import ASSISTANT_ROLES, USER_ROLES
+from .names import CLAUSE, NAME, PHRASE, is_role, likeness, name_key, without_aside
+from .openings import SHAPES, Label, Opening, read_opening
+
+SENTENCE_ENDS = tuple('.?!…"”)]。？！')
+BLANK = f" \t\0{EMPHASIS}"
+Found = dict[int, Label]
+
+_ENOUGH = 2
+_SAMPLE = 2000
+_ASSISTANTS = ASSISTANT_ROLES - {"bot"} | {"chatgpt", "claude", "copilot", "gemini"}
+_VALUE = re.compile(r"(?:[\d$£€]|http).{0,200}(?<![.?!])$")
+_OPENS_LOW = re.compile(r"[a-z\d]").match
+_FENCE = re.compile(r"(?:^|\s)(```+|~~~+)[\w+#-]*\s*$")
+
+
+class Habit(NamedTuple):
+    """A trait of a labelled line, and the points for it where most of a file's labels agree."""
+
+    has: Callable[["Page", int, Label], object]
+    kept: int = 0
+    lacking: int = 0
+    extra: int = 0
+
+
+# fmt: off
+_HABITS = {
+    "time": Habit(lambda page, at, label: label.is_timed, kept=3, lacking=-3),
+    "emphasis": Habit(lambda page, at, label: label.is_emphasised, kept=2, lacking=-3, extra=-2),
+    "bullet": Habit(lambda page, at, label: label.lead, lacking=-2, extra=-6),
+    "indent": Habit(lambda page, at, label: page.lines[at].startswith(("  ", "\t")), extra=-6),
+    "new paragraph": Habit(lambda page, at, label: not page.text(at - 1), lacking=-3),
+    "own line": Habit(lambda page, at, label: not page.text(at, label.end), lacking=-1, extra=-1),
+    "capitals": Habit(lambda page, at, label: without_aside(label.name)[1:].isupper(), 1, -2),
+    "sentence start": Habit(lambda page, at, label: not _OPENS_LOW(page.said(at, label)), 0, -1),
+    "sentence end": Habit(
+        lambda page, at, label: page.said(at, label).endswith(SENTENCE_ENDS), lacking=-1),
+}
+# fmt: on
+
+
+class Pattern(NamedTuple):
+    """labels: by line. doubts: lines of the same shape that were nearly taken as labels."""
+
+    labels: Found
+    doubts: Found
+    strength: float = 0
+
+
+class Page:
+    """A text's lines, and each way in which they could open."""
+
+    def __init__(
+        self, lines: Sequence[str], speakers: Collection[str] | None, shapes: Collection[str]
+    ) -> None:
+        self.lines, self.speakers = lines, speakers
+        self.written = [at for at, line in enumerate(lines) if line.strip(BLANK)]
+        self.above = {at: above for above, at in pairwise(self.written)}
+        self.below = dict(pairwise(self.written))
+        code = set(_in_code(lines))
+        self.openings: dict[int, Opening] = {
+            at: read_opening(lines[at], shapes, speakers) for at in self.written if at not in code
+        }
+        self.clocks = {at: found.clock for at, found in self.openings.items() if found.clock}
+        self.times = {at for at, clock in self.clocks.items() if not self.text(at, clock.end)}
+
+    def text(self, at: int | None, start: int = 0) -> str:
+        return "" if at is None or at < 0 else self.lines[at][start:].strip(BLANK)
+
+    def said(self, at: int, label: Label) -> str:
+        """The first line of what follows a label."""
+        below = self.below.get(at)
+        below = self.below.get(below) if below in self.times else below
+        return self.text(at, label.end) or self.text(below)
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        return Counter(re.findall(r"\w+", " ".join(self.lines)))
+
+    @cached_property
+    def by_shape(self) -> dict[str, Found]:
+        found: dict[str, Found] = defaultdict(dict)
+        for at, opening in self.openings.items():
+            for label in opening.labels:
+                found[label.shape].setdefault(at, label)
+        # The time of a name that stands alone may be on the line below it, or the line above.
+        for labels in found.values() if self.times else ():
+            alone = {at for at, label in labels.items() if not self.text(at, label.end)}
+            sides = (alone & set(map(side.get, self.times)) for side in (self.above, self.below))
+            for at in max(sides, key=lambda side: sum(likeness(labels[n].name) for n in side)):
+                labels[at] = labels[at]._replace(is_timed=True)
+        # A deposition has "Q." and "A." among "THE COURT:".
+        examined = {at: label for at, label in found["stop"].items() if label.name in ("Q", "A")}
+        if len({label.name for label in examined.values()}) == 2:
+            found[":"] = dict(sorted((found[":"] | examined).items()))
+        return {shape: found[shape] for shape in sorted(found, key=":".__ne__) if found[shape]}
+
+
+def learn(
+    lines: Sequence[str], speakers: Collection[str] | None = None, shapes: Collection[str] = SHAPES
+) -> tuple[Page, Pattern]:
+    """speakers: the only names that count. shapes: the only kinds of separator."""
+    if len(lines) > _SAMPLE and (found := learn(lines[:_SAMPLE], speakers, shapes)[1].labels):
+        used = {":", *(label.shape.split()[0] for label in found.values())}
+        used |= {"bracket"} if used & set("[<({【") else set()
+        used |= {"stop"} if any(label.name == "Q" for label in found.values()) else set()
+        shapes = [shape for shape in SHAPES if shape in used]
+    page = Page(lines, speakers, shapes)
+    patterns = [_pattern(page, shape, found) for shape, found in page.by_shape.items()]
+    return page, max(patterns, key=lambda pattern: pattern.strength, default=Pattern({}, {}))
+
+
+def find_labels(
+    lines: Sequence[str], speakers: Collection[str] | None = None
+) -> list[Label | None]:
+    """The label on each line that has one, where it can only be `Name:`, as in a cue or a cell."""
+    return list(map(learn(lines, speakers, ":")[1].labels.get, range(len(lines))))
+
+
+def usual_spellings(labels: Collection[Label | None]) -> dict[str, str]:
+    """Where people type the labels, "MARA", "Mara" and "Mara." are one speaker.
+
+    So is "Mara (laughing)", but not "Mara (Sales)".
+    """
+    usual: dict[tuple[str, str], str] = {}
+    counts = Counter(label.name for label in labels if label and not label.is_timed)
+    spellings = {}
+    for name, _ in counts.most_common():
+        core = without_aside(name)
+        is_direction = core in counts and name[len(core) :].strip("([ ")[:1].islower()
+        plain = core if is_direction else name
+        key = name_key(name), plain[len(core) :].casefold()
+        spellings[name] = usual.setdefault(key, plain)
+    return {name: plain for name, plain in spellings.items() if plain != name}
+
+
+def is_chat(labels: Found) -> bool:
+    """An assistant's answers are full of headings. A mere bot may hand over to a person."""
+    keys = {label.key for label in labels.values()}
+    return bool(keys & _ASSISTANTS and keys & {"you", *USER_ROLES})
+
+
+def _pattern(page: Page, shape: str, found: Found) -> Pattern:
+    if given := {name.casefold(): name for name in page.speakers or ()}:
+        found = {
+            at: label._replace(name=name)
+            for at, label in found.items()
+            if (name := given.get(label.name.casefold()) or given.get(label.key))
+        }
+    elif shape not in ":<":
+        # A heading has a body, which a row of a timetable or a list of people does not.
+        found = {at: label for at, label in found.items() if _has_body(page, at, found)}
+    if not found or (page.speakers is not None and not given):
+        return Pattern({}, {})
+    scores, habits = _scores(page, shape, found)
+    cast = {label.key for at, label in found.items() if given or scores[at] >= _ENOUGH}
+    labels = {at: label for at, label in found.items() if label.key in cast}
+    # Whoever types labels forgets a colon now and then.
+    marks = [name for name in ("time", "emphasis", "capitals") if habits.get(name)]
+    for at, opening in page.openings.items() if marks else ():
+        for label in opening.labels if at not in labels else ():
+            is_alike = all(_HABITS[name].has(page, at, label) for name in marks)
+            if is_alike and label.key in cast and label.shape != "stop" and page.said(at, label):
+                labels.setdefault(at, label)
+    # A label that is set in from the others is quoted, or an item of a list.
+    plain = [_HABITS[name] for name in ("bullet", "indent") if habits.get(name) is False]
+    labels = {
+        at: label
+        for at, label in sorted(labels.items())
+        if not any(habit.has(page, at, label) for habit in plain)
+    }
+    if not labels or not (given or _is_conversation(page, shape, labels, marks)):
+        return Pattern({}, {})
+    counts = Counter(label.key for label in labels.values())
+    strength = sum(
+        max(scores.get(at, 0), 1) * (1 if counts[label.key] > 1 or label.is_timed else 0.3)
+        for at, label in labels.items()
+    )
+    # Whatever opens the text has the first claim: the rest may be inside its messages.
+    strength *= (1 - min(labels) / len(page.lines)) * (2 if min(labels) == page.written[0] else 1)
+    strength *= 1 if shape in ":<" else 0.8 if marks or shape == "[" else 0.3
+    near = (at for at in found.keys() - labels.keys() if scores[at] >= _ENOUGH - 2)
+    doubts = {at: found[at] for at in sorted(near) if likeness(found[at].name) >= NAME}
+    return Pattern(labels, doubts, strength * (10 if is_chat(labels) else 1))
+
+
+def _has_body(page: Page, at: int, found: Found) -> bool:
+    label, below = found[at], page.below.get(at)
+    if page.text(at, label.end):
+        return True
+    if not page.said(at, label) or (
+        label.time and below in page.clocks and below not in page.times
+    ):
+        return False
+    other = found.get(below or 0)
+    return not other or other.is_timed < label.is_timed or likeness(other.name) < NAME or (
+        other.is_emphasised < label.is_emphasised or other.name.isupper() < label.name.isupper()
+    )  # fmt: skip
+
+
+def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[str, bool]]:
+    """The evidence that each line opens a turn, and the habits of the lines that surely do."""
+    counts, chat = Counter(label.key for label in found.values()), is_chat(found)
+    likely = {at: label for at, label in found.items() if likeness(label.name) >= PHRASE}
+    core = {
+        at: label
+        for at, label in likely.items()
+        if (is_role(label.key) or label.key in _ASSISTANTS if chat else counts[label.key] > 1)
+    } or likely
+    habits = _habits(page, core)
+    order = [label.key for label in core.values()]
+    is_duet = len(set(order)) == 2 < len(order) and all(a != b for a, b in pairwise(order))
+    covered = sum(1 if page.text(at, label.end) else 2 for at, label in found.items())
+    is_dense = covered >= 0.9 * (len(page.written) - len(page.times)) > 1
+    # Where most times have no name, a time is no sign of one.
+    is_stamped = len(page.clocks) - len(page.times) <= 1.25 * len(found)
+    is_spaced = sum(label.is_spaced for label in found.values()) >= len(found) / 2
+    scores, first = {}, page.written[0]
+    for at, label in found.items():
+        said, above = page.said(at, label), page.text(page.above.get(at))
+        is_once, name, habit_points = counts[label.key] == 1, without_aside(label.name), []
+        for trait, usual in habits.items():
+            habit = _HABITS[trait]
+            points = (habit.lacking, habit.kept) if usual else (0, habit.extra)
+            is_void = trait == "time" and not is_stamped
+            habit_points.append(0 if is_void else points[bool(habit.has(page, at, label))])
+        is_odd = is_once and min(habit_points, default=0) < 0
+        is_logged = habits.get("time") and is_stamped and label.is_timed and shape in ":<"
+        evidence = {
+            "its name": max(likeness(label.name), CLAUSE if is_logged or shape == "<" else -9),
+            "the file's habits": sum(habit_points),
+            "a nickname or a log's entry": 3 * (shape == "<") + bool(is_logged),
+            "it recurs": 2 * (not is_once),
+            "nearly every line has this shape": 2 * is_dense,
+            "no space follows": -5 * (is_spaced and not label.is_spaced),
+            "it opens the text": at == first and len(counts) > 1,
+            "it asks, or answers": is_dense and (above.endswith("?") or said.endswith("?")),
+            "it is spoken of": 2 * (is_odd and name.istitle() and page.words[name] > 1),
+            "it disturbs two speakers' turns": -3 * (is_odd and is_duet),
+            "it is in an assistant's answer": -5 * (chat and at not in core),
+            "a colon announces it": -3 * (is_odd and above.endswith(":") and at - 1 in page.below),
+            "a setting's name": -2 * (is_odd and name.islower()),
+            "a value follows": -4 * (is_odd and bool(_VALUE.match(said)) and above[-1:] != "?"),
+            "it is a common word": -3
+            * (shape in ("stop", "alone") and name.istitle() and page.words[name.lower()] > 0),
+        }
+        scores[at] = sum(evidence.values())
+    return scores, habits
+
+
+def _habits(page: Page, core: Found) -> dict[str, bool]:
+    """Whether the labels have each trait, where nearly all agree."""
+    habits, sample = {}, list(core.items())[:: len(core) // 500 + 1]
+    for name, habit in _HABITS.items() if sample else ():
+        share = sum(bool(habit.has(page, *each)) for each in sample) / len(sample)
+        if share >= 0.8 and (len(sample) > 1 or name == "time"):
+            habits[name] = True
+        elif share <= (0.49 if name in ("bullet", "indent") else 0.2):
+            habits[name] = False
+    return habits
+
+
+def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) -> bool:
+    """Prose has colons too, and any short line has the shape of a name."""
+    counts, first = Counter(label.key for label in labels.values()), min(labels)
+    recurring = sum(count for count in counts.values() if count > 1)
+    before = sum(at < first for at in page.written if at not in page.times)
+    if not any(label.is_spaced for label in labels.values()) and len(counts) < 2:
+        return False
+    if shape == ":":
+        is_known = recurring or any(map(is_role, counts)) or "time" in marks
+        return bool(is_known) or before <= max(len(labels), len(page.written) / 10)
+    if shape == "<" or is_chat(labels):
+        return len(labels) > 1 or not before
+    if not any(likeness(label.name) >= NAME for label in labels.values()):
+        return False
+    if "time" in marks:
+        # Times that are said, unlike those of turns, need not differ; and most times have a name.
+        times = {label.time or at for at, label in labels.items()}
+        is_steady = len(times) > (shape == "time") and len(labels) > len(page.clocks) / 4
+        is_steady &= shape != "stop"
+        return is_steady and (bool(recurring) or (before < 10 and len(labels) > min(before, 1)))
+    if len(counts) < 2 or (recurring < len(labels) / 3 and (before or shape != "[")):
+        return False
+    # With nothing to set them off, the names must be many.
+    is_marked = marks or shape == "[" or labels[first].lead == "#"
+    return bool(is_marked) or len(labels) > len(page.written) / (3 if shape == "stop" else 12)
+
+
+def _in_code(lines: Sequence[str]) -> Iterator[int]:
+    opened, fence = 0, ""
+    for index, line in enumerate(lines):
+        if fence and line.lstrip().startswith(fence):
+            # A whole transcript may be in a fence, which no message is.
+            if index - opened < 0.8 * len(lines):
+                yield from range(opened + 1, index + 1)
+            fence = ""
+        elif not fence and ("```" in line or "~~~" in line) and (match := _FENCE.search(line)):
+            opened, fence = index, match[1]
