@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from . import EMPHASIS, HEADING, QUOTATION
+from . import BULLET, EMPHASIS, HEADING, QUOTATION
 
 # Front matter, or a line that opens with emphasis or an image.
 LOOKS_LIKE_MARKDOWN = re.compile(
@@ -32,14 +32,18 @@ def _parser() -> Any:
 def markdown_text(text: str) -> str:
     body = text.lstrip("\n")
     written = body.split("\n")
-    lines, bullet, depth = [""] * len(written), "", 0
+    lines, bullet, depth, item = [""] * len(written), "", 0, 0
     for token in _parser().parse(body):
         start, end = token.map or (0, 0)
         depth += token.nesting * token.type.startswith("blockquote")
         if token.type == "heading_open":
             bullet = HEADING
         elif token.type == "list_item_open":
-            bullet = f"{token.info}{token.markup} "
+            bullet = f"{token.info}{token.markup} " if token.info else BULLET
+            item = start
+        elif token.type == "list_item_close":
+            # An answer like "3." is an empty item.
+            lines[item], bullet = lines[item] or bullet.strip(BULLET), ""
         elif token.type in ("fence", "hr"):
             lines[start:end] = written[start:end]
         elif token.type == "front_matter" and not re.match(r"\s*[a-z#][\w -]*:", token.content):

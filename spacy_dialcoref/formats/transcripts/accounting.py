@@ -106,14 +106,14 @@ def check_single(rows: Sequence[Row], source: Source) -> None:
             raise _ask(source, "conversation", key, first.line)
 
 
-def check_final(rows: Sequence[Row], pieces: Sequence[Turn], source: Source) -> None:
+def check_final(line: int | None, pieces: Sequence[Turn], source: Source) -> None:
     """Refuse a stream, in which each result says the last one again with a little more."""
     grown = sum(
         bool(old.text) and new.text.startswith(old.text + " ") and old.speaker == new.speaker
         for old, new in pairwise(pieces)
     )
     if grown >= max(len(pieces) / 3, 2):
-        raise rows[0].error(f"this is {STREAM}", source)
+        raise source.error(f"this is {STREAM}", line)
 
 
 def _ask(source: Source, role: str, key: str | None, line: int | None) -> Exception:

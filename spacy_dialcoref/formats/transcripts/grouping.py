@@ -151,7 +151,7 @@ class Grouper:
                 pieces = pieces if len(pieces) > len(rows) else read_pieces(rows, source)
                 check_speakers(rows, pieces, source)
                 check_single(rows, source)
-                check_final(rows, pieces, source)
+                check_final(rows[0].line, pieces, source)
         except InputError as error:
             source.skip(error)
         else:

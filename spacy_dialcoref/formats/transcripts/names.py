@@ -8,8 +8,8 @@ from ...english.naming import ROLE_WORDS, TITLES
 from .messages import CHAT_ROLES
 
 FULL_NAME, NAME, PHRASE, WORD, CLAUSE, NO_NAME = 4, 3, 1, 0, -2, -5
-FIELDS = """absent|agenda|attendees|authors?|date|description|duration|episode|guests|hosts|language
-    |links|location|meeting|participants|present|presenters|recorded|recording|regrets|resources
+FIELDS = """absent|agenda|attendance|attendees|authors?|credits|date|references|description|duration|episode|guests|hosts|language
+    |contents|links|location|meeting|participants|present|presenters|recorded|recording|regrets|resources
     |scribes?|show\\ notes|speakers|subject|tags|time|title|topics?"""
 
 _NAME = re.compile(r"(?:[@+#]?\w|[\[(]\w[^\])]*[\])] \w|[^\x00-\x7f“”‘«»])[^?!;=<>{}\"“”*`\\\0:]*")
@@ -56,7 +56,11 @@ def name_key(name: str) -> str:
 def could_be_name(name: str) -> bool:
     """Whether this is short and plain enough to name a speaker, whatever its case."""
     core = without_aside(name)
-    return bool(_NAME.fullmatch(core)) and len(core.split()) <= 6
+    return (
+        bool(_NAME.fullmatch(core))
+        and len(core.split()) <= 6
+        and core.count("(") <= core.count(")")
+    )
 
 
 def is_role(name: str) -> bool:

@@ -20,7 +20,7 @@ _WHATSAPP = (
     rf"(?:\u200e?\[{DATE}, [^\n\]]{{4,18}}\]|(?=\d+[/.]|[\d-]+, ){DATE},? [^\n-]{{4,18}} -) "
 )
 _LOGGED = rf"^(?:[A-Z][a-z]{{2}} [ \d]\d )?\[?{STAMP}\]?[ \t]*+"
-_SIGN = r"(?:-!-|\*{1,4}|===|-->|<--|---?|=!=|-\w+-)[ \t].*"
+_SIGN = r"(?:-!-|\*{1,4}|===|-->|<--|---?|=!=|-\S+-)[ \t].*"
 
 # fmt: off
 NOTICES = (
@@ -61,6 +61,9 @@ NOTICES = (
     Notice("IRC", rf"(?m){_LOGGED}<[^<>/\n]+>\s|^<[^\s<>/]+> |^{STAMP}\t ?(?:-->|<--|--)\t",
         rf"{_LOGGED}(?:{_SIGN}|[^\w\s<\[\]@+]{{1,3}} .*|\w\S* (?:has )?(?:joined|left|quit)\b.*)"
         rf"|^ ?{_SIGN}|^.{{0,40}}<(\S+)> \1 has (?:joined|left) #.*"),
+    Notice("A chat room", rf"(?m)^\[?{DATE}.{{,16}} \S+ (?:has )?(?:join|quit)", rf"^\[?(?={DATE}){STAMP}\]? "
+        r"(?:\*.*|[^\s:]+ (?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b.*)"),
+    Notice("A site's templates", r"\{[%{]", r"^ *(?:\{%[^\n%]*%\} *|\{\{[<%].*\}\} *)+$"),
     Notice("A chatbot's page", "You said:", r"(?:(?<=You)|(?<=ChatGPT)|(?<=Copilot)) said(?=:)"),
     Notice("A screenplay", r"(?m)^\W*(?:INT\.|EXT\.|FADE IN|CUT TO)",
         r"(?i: \((?:cont(?:['’]?d|inued|inuing)\.?|v\.?o\.?|o\.?[sc]\.?)\))"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..documents import EMPHASIS, HEADING, QUOTATION
+from ..documents import BULLET, EMPHASIS, HEADING, QUOTATION
 from .joining import without_marks
 from .names import name_key
 from .times import DATE, SPELLED, STAMP
@@ -51,11 +51,15 @@ _SEPARATORS = {
     # Only for names that the user gives.
     "space": "",
 }
-_TAILS = {shape: _compile(rf"(?:{tail})E*(?:\s*E*T++E*)?") for shape, tail in _SEPARATORS.items()}
+_TAILS = {
+    shape: _compile(rf"(?:{tail})E*(?P<later>\s*E*T++E*)?") for shape, tail in _SEPARATORS.items()
+}
 _ENCLOSED = re.compile(
     r"\[([^\[\]]+)\]|<[@+%~& ]?([^<>/]+)>|\(((?:[^()]|\([^()]*\))+)\)|\{([^{}]+)\}|【(.+)】"
 )
-_BULLETS = str.maketrans("*•+" + HEADING + QUOTATION, "---#>", f" \t\0{EMPHASIS}{_T}:|~\u200e")
+_BULLETS = str.maketrans(
+    "*•+" + BULLET + HEADING + QUOTATION, "----#>", f" \t\0{EMPHASIS}{_T}:|~\u200e"
+)
 SHAPES = tuple(_SEPARATORS)[:-1]
 
 
@@ -116,8 +120,8 @@ def read_opening(
             continue
         end, written = tail.end(), [time[0] for time in times if time.start() < tail.end()]
         # In "Ines: 10:30 suits me", the time is said.
-        if shape == ":" and head[end - 1] == _T and not _is_mark(written[-1]):
-            end -= len(written.pop())
+        if tail["later"] and not _is_mark(written[-1]):
+            end, written = tail.start("later"), written[:-1]
         if shape == "time" and end == len(head):
             shape = "time alone"
         is_spaced = head[end - 1] != ":" or not head[end : end + 1].strip()

@@ -130,15 +130,17 @@ def find_labels(
 def usual_spellings(labels: Collection[Label | None]) -> dict[str, str]:
     """Where people type the labels, "MARA", "Mara" and "Mara." are one speaker.
 
-    So is "Mara (laughing)", but not "Mara (Sales)".
+    So is "Mara (laughing)". "Mara (Sales)" is another, unless it only introduces the one Mara.
     """
     usual: dict[tuple[str, str], str] = {}
     counts = Counter(label.name for label in labels if label and not label.is_timed)
-    spellings = {}
+    first = {without_aside(name): name for name in reversed(counts)}
+    cores, spellings = Counter(map(without_aside, counts)), {}
     for name, _ in counts.most_common():
         core = without_aside(name)
-        is_direction = core in counts and name[len(core) :].strip("([ ")[:1].islower()
-        plain = core if is_direction else name
+        introduces = counts[name] == 1 and first[core] == name and cores[core] == 2
+        is_direction = name[len(core) :].strip("([ ")[:1].islower()
+        plain = core if core in counts and (is_direction or introduces) else name
         key = name_key(name), plain[len(core) :].casefold()
         spellings[name] = usual.setdefault(key, plain)
     return {name: plain for name, plain in spellings.items() if plain != name}
@@ -240,6 +242,8 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             "its name": max(likeness(label.name), CLAUSE if is_logged or shape == "<" else -9),
             "the file's habits": sum(habit_points),
             "a nickname or a log's entry": 3 * (shape == "<") + bool(is_logged),
+            "a heading with no time": -3
+            * (shape != ":" and habits.get("time", False) > label.is_timed),
             "it recurs": 2 * (not is_once),
             "nearly every line has this shape": 2 * is_dense,
             "no space follows": -5 * (is_spaced and not label.is_spaced),
@@ -289,7 +293,10 @@ def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) ->
         times = {label.time or at for at, label in labels.items()}
         is_steady = len(times) > (shape == "time") and len(labels) > len(page.clocks) / 4
         is_steady &= shape != "stop"
-        return is_steady and (bool(recurring) or (before < 10 and len(labels) > min(before, 1)))
+        return is_steady and (
+            bool(recurring)
+            or (before < 10 and len(labels) + labels[first].is_emphasised > min(before, 1))
+        )
     if len(counts) < 2 or (recurring < len(labels) / 3 and (before or shape != "[")):
         return False
     # With nothing to set them off, the names must be many.

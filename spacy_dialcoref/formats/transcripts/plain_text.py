@@ -10,6 +10,7 @@ from ...english.words import PRONOUNS
 from ..documents import EMPHASIS, HEADING
 from ..documents.markdown import LOOKS_LIKE_MARKDOWN, markdown_text
 from ..source import Source, quote
+from .accounting import check_final
 from .joining import join_pieces, warn_of_title, without_marks
 from .names import WORD, likeness
 from .pattern import is_chat
@@ -73,6 +74,8 @@ def _read(text: str, id: str, line: int, source: Source) -> Dialogue:
         Turn(speaker, without_marks(text[start:end]), source.seconds(time), source.seconds(until))
         for speaker, start, end, time, until in passages
     ]
+    if all(piece.start is not None for piece in pieces):
+        check_final(line, pieces, source)
     return join_pieces(id, pieces, source)
 
 
@@ -109,4 +112,4 @@ def _left_in_text(found: Findings, text: str) -> int | None:
     times = {at: time[0] for at, line in rest.items() if (time := re.search(CLOCK, line[:60]))}
     order = [seconds(time) or 0 for time in times.values()]
     runs_on = sum(one < other for one, other in pairwise(order)) >= 0.8 * len(order) - 1
-    return min(times) if runs_on and len(times) >= max(least, len(rest) / 4) else None
+    return min(times) if runs_on and len(times) >= max(least - 1, len(rest) / 4) else None

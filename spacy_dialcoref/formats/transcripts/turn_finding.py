@@ -1,12 +1,13 @@
 """Finding the turns in a text. `read()` and `nlp(text)` both go by this."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from ...english.words import PERSONAL_PRONOUNS
-from ..documents import HEADING
+from ..documents import BULLET, EMPHASIS, HEADING
 from .messages import prompts_among
 from .names import FIELDS, NAME, is_role, likeness
 from .notices import blank, without_notices
@@ -20,7 +21,12 @@ _PLAIN |= dict.fromkeys(map(ord, "\0\x11\xa0\u202f\ufeff"), " ")
 _SPEECH = re.compile(r"[^\0\s](?:[^\0]*[^\0\s])?")
 _INLINE = re.compile(r"(?<=[.?!…]) (?=([A-Z]\w*(?: [A-Z\d]\w*)?): )")
 _INLINE_TIME = re.compile(r"\[\d\d?:\d\d:\d\d(?:\.\d+)?\]")
-_FIELD = re.compile(rf"\W*(?:{FIELDS})\W*?(?::|$)", re.VERBOSE | re.IGNORECASE)
+_FIELD = re.compile(rf"(?ix)\W*(?:(?:{FIELDS})\W*?(?::|$)|\w[\w\ ]{{0,30}}:\W+http\S+$)")
+_APPENDIX = re.compile(
+    rf"(?ix)\W*(?:{FIELDS}|action\ items|conclusions?|consensus|resolutions?|summary)\W*"
+)
+_EMPHASISED = re.compile(f"{EMPHASIS}+[^{EMPHASIS}]{{1,80}}{EMPHASIS}+")
+_LIST = "-*" + BULLET
 _HEADER_LINE = re.compile(rf"(?:#+ |{HEADING}).*|[-=_*]{{3,}}|{DATE}|{STAMP}")
 _RULE = re.compile(r"(?:[-=_*] ?){3,}+")
 _TRANSCRIPT = re.compile(r"(?i)\W*(?:\w+ ){0,2}transcript(?:ion)?\W*")
@@ -67,7 +73,8 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
     form = set() if speakers else _form(page, labels)
     labels = {at: label for at, label in labels.items() if at not in form}
     marks = _time_marks(page, labels)
-    unspoken = {*_header(page, labels, form), *_sections(page, labels)}
+    header = _header(page, labels, form)
+    unspoken = {*header, *_sections(page, labels, header)}
     if "A screenplay" in vendors:
         unspoken.update(_action(page, labels))
     unspoken -= page.times & marks.keys()
@@ -102,58 +109,73 @@ def _one_turn_a_line(text: str) -> str:
 
 
 def _form(page: Page, labels: Found) -> set[int]:
-    """Fields above the conversation, where "Interviewer: Mara Lee" is no turn."""
-    fields, keys = set[int](), [label.key for label in labels.values()]
+    """Fields in a paragraph above the conversation, where "Interviewer: Mara Lee" is no turn."""
+    counts, fields = Counter(label.key for label in labels.values()), list[int]()
     for at, label in labels.items():
-        value = page.text(at, label.end)
-        words = [word for word in value.split() if word not in ("and", "of", "&")]
-        is_value = words and not any(word.islower() and word.isalpha() for word in words)
-        if label.is_timed or not is_value or _is_spoken(value.removesuffix(")")):
-            # A form is set apart from the turns.
-            return fields if not page.text(at - 1) or at - 1 not in fields else set()
-        if len(words) < 2 and (len(fields) > 20 or keys.count(label.key) > 1 or not fields):
-            if not _FIELD.match(page.text(page.above.get(at))):
-                return fields if not page.text(at - 1) else set()
-        fields.add(at)
+        value = page.said(at, label)
+        is_name = " " in value and likeness(value) >= NAME
+        if label.is_timed or _is_spoken(value) or not (is_name or counts[label.key] == 1):
+            gap = max((n for n in range(at) if not page.text(n)), default=0)
+            fields = [field for field in fields if field < gap]
+            is_form = len(fields) > 1 or any(_FIELD.match(page.text(n)) for n in range(gap))
+            return set(fields if is_form or len(labels) > len(counts) + 2 else ())
+        fields.append(at)
     return set()
 
 
 def _header(page: Page, labels: Found, form: set[int]) -> list[int]:
     """The lines above the first speaker are speech, unless they have the form of a header."""
-    first = min(labels or page.clocks, default=0)
+    first = min(labels or page.clocks, default=len(page.lines))
     above = {at: page.text(at) for at in page.written if at < first and at not in page.times}
-    end = max((at for at, line in above.items() if _TRANSCRIPT.fullmatch(line)), default=-1)
+    ends = (at for at, line in above.items() if _TRANSCRIPT.fullmatch(line) and at in page.below)
+    end = max(ends, default=-1) if labels else next(ends, -1)
+    if first == len(page.lines):
+        return [at for at in above if at <= end and _is_heading(page, end)]
     formal = {
         at
         for at, line in above.items()
         if at <= end or at in form or _FIELD.match(line) or _HEADER_LINE.fullmatch(line)
     }
+    unspoken = [at for at, line in above.items() if at in formal or not _is_spoken(line)]
+    label = labels.get(first, Label("", 0))
     # In a timed layout, what was said has a time.
-    label = labels.get(first)
-    is_apart = label and (not page.text(first - 1) or not page.text(first, label.end))
-    if formal or (label and is_apart and (label.is_timed or label.shape != ":")):
-        return [at for at, line in above.items() if at in formal or not _is_spoken(line)]
-    return []
+    if label.is_timed and len(unspoken) > 1:
+        return list(above)
+    is_apart = not page.text(first - 1) or not page.text(first, label.end)
+    is_title = label.is_timed or any(re.search(r"\d|\s[A-Z]", above[at]) for at in unspoken)
+    return unspoken if formal or (is_apart and is_title) else []
 
 
-def _sections(page: Page, labels: Found) -> Iterator[int]:
+def _sections(page: Page, labels: Found, header: list[int]) -> Iterator[int]:
     """A document's headings, and what is listed under them. In a chat they are the assistant's."""
-    is_listed, is_appendix, last = False, False, max(labels, default=0)
-    has_sections = not is_chat(labels)
+    is_listed = is_appendix = False
+    # A table of contents shows which plain lines are headings.
+    contents = {page.text(at, page.clocks[at].end) for at in header if at in page.clocks}
+    last, has_sections = max(labels, default=len(page.lines)), not is_chat(labels)
     for at in page.written:
-        line = page.text(at)
+        line, above, below = page.text(at), page.above.get(at), page.below.get(at)
+        is_answer = above in labels and not page.text(above, labels[above].end)
         if at in labels:
-            is_listed = False
+            is_listed = is_appendix = False
         elif _RULE.fullmatch(line):
-            below = page.below.get(at)
-            if labels and (below is None or below in labels or page.text(below)[0] == HEADING):
+            is_between = below is None or below in labels or _is_heading(page, below)
+            if is_appendix or is_listed or (labels and is_between):
                 yield at
-        elif line[0] == HEADING and has_sections:
+        elif has_sections and not is_answer and (_is_heading(page, at) or line in contents):
             is_listed = bool(labels)
-            is_appendix |= at > last > 0 and bool(_FIELD.match(line))
+            is_appendix = bool(_APPENDIX.fullmatch(line)) or (is_appendix and at > last)
             yield at
-        elif is_appendix or (is_listed := is_listed and (line[0] in "-*" or not _is_spoken(line))):
+        elif is_appendix or (is_listed := is_listed and (line[0] in _LIST or not _is_spoken(line))):
             yield at
+
+
+def _is_heading(page: Page, at: int) -> bool:
+    line = page.lines[at].strip()
+    if line[0] == HEADING or page.text(at - 1):
+        return line[0] == HEADING
+    below = page.text(at + 1) if at + 1 < len(page.lines) else ""
+    is_set_off = _RULE.fullmatch(below) or (not below and _EMPHASISED.fullmatch(line))
+    return bool(not below and re.match("#+ ", line)) or bool(is_set_off and not _is_spoken(line))
 
 
 def _action(page: Page, labels: Found) -> Iterator[int]:
