@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from .source import Source
-from .transcripts.pattern import find_labels
 from .transcripts.layouts import LAYOUTS, Refusal
+from .transcripts.pattern import find_labels
 from .transcripts.rows import DELIMITERS, find_header, guess_header, split_row
 from .transcripts.subtitles import TIMING
 from .transcripts.turn_finding import find_turns
@@ -69,7 +69,7 @@ def _is_table(lines: list[str], source: Source) -> bool:
         return False
     # Commas and bars part names from speech in a text too.
     is_tabbed = all("\t" in line for line in lines[:20]) and not source.speakers
-    if is_tabbed and guess_header(lines, source, header):
+    if is_tabbed and (guess := guess_header(lines, source, header)) and guess[0].delimiter == "\t":
         return True
     opening = [] if is_named_so else find_turns("\n".join(lines[:20]))[:1]
     if any(speaker for speaker, _, _ in opening):

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..dialogue import Turn
 from ..errors import InputError
-from .transcripts.pattern import find_labels
 from .transcripts.messages import CHAT_ROLES, UNSPOKEN_ROLES, prompts_among, read_message, role_of
+from .transcripts.pattern import find_labels
 from .transcripts.times import seconds
 
 

@@ -25,7 +25,7 @@ _AROUND = (
 def html_text(markup: str) -> str:
     """A line for each block, and for each row of a table, with tabs between its cells."""
     page, parts = BeautifulSoup(markup, "html.parser"), []
-    # Pages nest too deeply for recursion. Each node comes with the names of its kind of parents.
+    # Pages nest too deeply for recursion. Each node comes with what it is inside of.
     stack: list[tuple[object, str]] = [(page.find("main") or page, "")]
     while stack:
         node, inside = stack.pop()
@@ -34,8 +34,8 @@ def html_text(markup: str) -> str:
             # A cell with a paragraph is on its row's line, unless the table only lays out the page.
             if inside == "cell" and before.isspace():
                 before = after = " "
-            is_cell = node.name in ("td", "th") and len(node.contents) < 8 and not node.find("tr")
-            inside = "pre" if node.name == "pre" else "cell" if is_cell else inside
+            is_cell = node.name in ("td", "th") and len(node.contents) < 8
+            inside = "pre" if "pre" in (node.name, inside) else "cell" * is_cell
             parts.append(before)
             stack += [(after, ""), *((child, inside) for child in reversed(node.contents))]
         elif type(node) is NavigableString and inside != "pre":

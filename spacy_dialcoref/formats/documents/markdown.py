@@ -9,7 +9,8 @@ from . import BULLET, EMPHASIS, HEADING, QUOTATION
 
 # Front matter, or a line that opens with emphasis or an image.
 LOOKS_LIKE_MARKDOWN = re.compile(
-    r"\A\s*---\n\w+:|^(?:[-*>] )?(?:!\[|(\*\*|__)[^\s*_].{0,80}?\1|([*_])\w[^*_\n]{0,80}(?::\2|\2:))",
+    r"\A\s*---\n\w+:|^(?:[-*>] )?"
+    r"(?:!\[|(\*\*|__)[^\s*_].{0,80}?\1|([*_])\w[^*_\n]{0,80}(?::\2|\2:))",
     re.MULTILINE,
 )
 # Other words in angle brackets are text, such as a nickname on IRC.

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from ...dialogue import Turn
+from ...english.labels import could_be_name
 from ..source import Source, quote
 from .columns import simplify
 from .layouts import STREAM
 from .messages import UNSPOKEN_ROLES, role_of
-from .names import could_be_name
 from .records import Row, label, role_in
 from .times import seconds
 

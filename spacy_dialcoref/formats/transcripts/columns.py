@@ -21,9 +21,9 @@ NAMES = {
         name + end for end in ("id", "sid", "uuid", "number", "no") for name in _CONVERSATIONS
     )
     + " conversation root call chat meeting thread session ticket",
-    "start": "start starttime startms starttimems startseconds starts starttimestamp begin begintime timestamp "
-    "timestampms time createdat createddate datetime ts offset createddatetime createtime "
-    "datecreated datesent sentat originalarrivaltime date",
+    "start": "start starttime startms starttimems startseconds starts starttimestamp begin "
+    "begintime timestamp timestampms time createdat createddate datetime ts offset "
+    "createddatetime createtime datecreated datesent sentat originalarrivaltime date",
     "end": "end endtime endms endtimems endseconds ends endtimestamp stop stoptime",
     "id": "utteranceid messageid turnid id",
     "order": "turn turnindex turnidx turnnumber turnno utteranceindex messageindex sequence seq",

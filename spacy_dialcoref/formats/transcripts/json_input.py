@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from ...dialogue import Dialogue
+from ...english.labels import could_be_name
 from ...errors import InputError
 from ..native import from_json, is_native
 from ..source import Source, quote
@@ -13,7 +14,6 @@ from .accounting import MORE_SPEECH
 from .columns import Columns, find_columns, simplify
 from .grouping import Grouper
 from .json_values import Broken, json_values
-from .names import could_be_name
 from .messages import CHAT_ROLES, UNSPOKEN_ROLES, role_of
 from .records import Row, label
 from .vendors import UnreadableFile, recognise, vendor_records

@@ -24,15 +24,16 @@ _SIGN = r"(?:-!-|\*{1,4}|===|-->|<--|---?|=!=|-\S+-)[ \t].*"
 
 # fmt: off
 NOTICES = (
-    Notice("Google Meet", r"Transcript\W*?\n|editable transcript| ended after \d",
-        r"\A\s*(?:(?!.*: |.*[.?!] *$).*\n){0,8}?(?:.* \\?[-–] |\W*)Transcript\W*?\n"
-        rf"(?:\W*Attendees\W*?\n\s*.*\n\W*Transcript\W*?$|(?=\W*{STAMP}\W*?(?: \{{.*)?$|\s*{_MEET}))"
+    Notice("Google Meet", r"Transcript\W{0,9}\n|editable transcript| ended after \d",
+        r"\A\s*+(?:(?!.*: |.*[.?!] *$).*\n){0,8}?(?:.* \\?[-–] |\W{0,9})Transcript\W{0,9}?\n"
+        r"(?:\W*Attendees\W*?\n\s*.*\n\W*Transcript\W*?$"
+        rf"|(?=\W*{STAMP}\W*?(?: \{{.*)?$|\s*{_MEET}))"
         r"|^\W{0,9}(?:Transcription|Meeting|Session) ended after \d[\d:]+.{0,20}$"
         rf"|^{_MEET}(?:\s+contain\s+errors\.\s+People can[^.:]*\.)?.*"),
     Notice("Markdown's anchors", r" \{#", r" \{#[^{}\n]*\} *$"),
     Notice("Teams", "ed transcription", r"\A(?:.*\n){0,12}?[^:\n]{1,80} started transcription *$"
         r"|^ *(?:[^\sa-z]\S* ){1,6}(?:stopped|started) transcription *$"),
-    Notice("Teams, copied", rf"(?:second|minute)s? ?{STAMP} *\n",
+    Notice("Teams, copied", r"(?:second|minute)s? ?\d+:\d\d",
         rf"^{_INITIALS}(.+?) *\n{_INITIALS}\s*(?:{SPELLED})? ?{STAMP} *\n{_INITIALS}(?=\1 \d)"),
     Notice("Otter", "otter.ai", r"^Transcribed by https://otter\.ai *$"),
     Notice("Fathom", "https://fathom", r"^VIEW RECORDING - .*"
@@ -58,17 +59,20 @@ NOTICES = (
         r"(?<=:)\s+(?:Reacted to [\"“](?s:.{0,200}?)[\"”] with \S{1,12}|(?:Removed an? \S{1,12}"
         r" reaction from|Replying to) [\"“](?s:.{0,200}?)[\"”]:?) *$"),
     Notice("Zendesk Chat", r" the chat \*\*\*", rf"^\({STAMP}\) \*\*\* .*|\A\s*Chat started.*"),
-    Notice("IRC", rf"(?m){_LOGGED}<[^<>/\n]+>\s|^<[^\s<>/]+> |^{STAMP}\t ?(?:-->|<--|--)\t",
-        rf"{_LOGGED}(?:{_SIGN}|[^\w\s<\[\]@+]{{1,3}} .*|\w\S* (?:has )?(?:joined|left|quit)\b.*)"
+    Notice("IRC", r"<(?:(?<=[\d\]M]\s<)|(?<!.<))[^<>/\n]{1,40}>\s|\t ?(?:-->|<--|--)\t",
+        rf"{_LOGGED}(?![^<\na-z]{{0,30}}<[^-])"
+        rf"(?:{_SIGN}|[^\w\s<\[\]@+]{{1,3}} .*|\w\S* (?:has )?(?:joined|left|quit)\b.*)"
         rf"|^ ?{_SIGN}|^.{{0,40}}<(\S+)> \1 has (?:joined|left) #.*"),
-    Notice("A chat room", rf"(?m)^\[?{DATE}.{{,16}} \S+ (?:has )?(?:join|quit)", rf"^\[?(?={DATE}){STAMP}\]? "
-        r"(?:\*.*|[^\s:]+ (?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b.*)"),
+    Notice("A chat room", " join| quit",
+        rf"^\[?(?={DATE}){STAMP}\]? (?:\*\w[^:*\n]*$|[^\s:]+ "
+        r"(?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b).*"),
+    Notice("A table's border", r"\|\n\|", r"(?<= )\| *$|^\|[-:| ]+$"),
     Notice("A site's templates", r"\{[%{]", r"^ *(?:\{%[^\n%]*%\} *|\{\{[<%].*\}\} *)+$"),
     Notice("A chatbot's page", "You said:", r"(?:(?<=You)|(?<=ChatGPT)|(?<=Copilot)) said(?=:)"),
-    Notice("A screenplay", r"(?m)^\W*(?:INT\.|EXT\.|FADE IN|CUT TO)",
+    Notice("A screenplay", r"INT\.(?<!\w....) |EXT\.(?<!\w....) |FADE IN\b|CUT TO:",
         r"(?i: \((?:cont(?:['’]?d|inued|inuing)\.?|v\.?o\.?|o\.?[sc]\.?)\))"
-        r"|^[^\w\n]*(?:(?:INT|EXT)[./].*|[A-Z ]*(?:FADE [A-Z ]+|TO:|CONTINUED)[^\w\n]*)$"),
-    Notice("A court's line numbers", r"(?m)^ *9(?: .*)?\n+ *10(?: .*)?\n+ *11(?: .*)?\n+ *12\s",
+        r"|^[^\w\n]*+(?:(?:INT|EXT)[./].*|[A-Z ]*(?:FADE [A-Z ]+|TO:|CONTINUED)[^\w\n]*)$"),
+    Notice("A court's line numbers", r"\n *+9(?: .*)?\n+ *10(?: .*)?\n+ *11(?: .*)?\n+ *12\s",
         r"^ *\d{1,4}(?= |$)"),
 )
 # fmt: on

@@ -4,16 +4,16 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from ...english.labels import name_key
 from ..documents import BULLET, EMPHASIS, HEADING, QUOTATION
 from .joining import without_marks
-from .names import name_key
 from .times import DATE, SPELLED, STAMP
 
 _LONGEST = 200
 _DAY = r"(?:Today|Yesterday|[A-Z][a-z]{2,5}day|[A-Z][a-z]{2} [ \d]?\d(?:st|nd|rd|th)?),?(?: at)? "
 _POINT = (
     rf"{STAMP}, {DATE}|(?:{_DAY})?{STAMP}|{DATE}(?:,? (?:\w+\.? )?\d\d?[.:h]\d\d(?:\.\d\d)?)?"
-    rf"|\d\d\.\d\d\.\d\d|(?:\d+h ?)?\d+m ?\d+s|(?:\d+ [a-z]+|an? [a-z]+) ago|{SPELLED}"
+    rf"|\d\d\.\d\d\.\d\d|\d\d(?: \d\d){{3}}|(?:\d+h ?)?\d+m ?\d+s|(?:\d+|an?) [a-z]+ ago|{SPELLED}"
 )
 _TO = r" ?(?:--?>|[-–—]|to) ?"
 _SECONDS = r"\d+(?:\.\d+s?|s)"
@@ -21,7 +21,7 @@ _SPAN = rf"(?:{_POINT})(?:{_TO}(?:{_POINT}))?|{_SECONDS}{_TO}{_SECONDS}"
 _TIME = re.compile(
     rf"[\[({{<]{{1,2}} ?(?:{_SPAN}|{_SECONDS}) ?[\])}}>]{{1,2}}|(?<![\w:.])@?(?!-)(?:{_SPAN})(?!\w)"
 )
-_MAY_HAVE_TIME = re.compile(r"\d[:./-]\d|\d ?[hms]| ago|\d,? (?:19|20)\d\d|\d [A-Z]")
+_MAY_HAVE_TIME = re.compile(r"\d[:./ -]\d|\d ?[hms]| ago|\d,? (?:19|20)\d\d|\d [A-Z]")
 _VALUE = re.compile(rf"(?!-){STAMP}|(?<![\d.]){_SECONDS}(?![\d.])|{SPELLED}(?! ago)")
 _OF_DAY = re.compile(rf"{_DAY}|, {DATE}")
 _STARRED = re.compile(r"(\*{1,3}|(?<![^\s>\]])_{1,2})(?=[^\s*_])(.{1,120}?)\1(?![^\W_]*_)")
@@ -35,14 +35,15 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 _LEAD = _compile(
-    r"(?:\s*\d{1,5}(?:[.)]\s|\s+(?=[^\W\d]|[\[<E])))?(?:[^\w\[<({【\"“‘'@+]|[+@](?!\w))*"
+    r"(?:\s*\d{1,5}(?:[.)]\s|\s+(?=[\[<E]|[^\W\d]\S*(?: [A-Z\d]\S*){0,3}:\s)))?(?:[^\w\[<({【\"“‘'@+]|[+@](?!\w))*"
 )
 _AFTER_TIME = _compile(r".*TE*(?::|\s[-–—|](?=\s))?E*")
 _WHEN = r"[E\s,|·•–—-]{0,9}(?:at )?T++"
 _SIGN = r"(?:[-–—>|=~»›;/→]{1,3}(?=E*(?:\s|$))|—)"
 _SEPARATORS = {
     ":": rf"(?:{_WHEN}(?: \([^()]*\))?)?[E ]{{0,4}}(?::+(?=[\sET\"“'‘(\[]|$|[^\W\d])|：)",
-    "bracket": rf"(?:(?<=[\]>}}】])|(?<=\))(?![\]>)}}]))E*(?:{_WHEN})?E*(?: ?{_SIGN}| ?[:：]+(?=\s|$)|(?=\s|$))",
+    "bracket": rf"(?:(?<=[\]>}}】])|(?<=\))(?![\]>)}}]))E*(?:{_WHEN})?E*"
+    rf"(?: ?{_SIGN}| ?[:：]+(?=\s|$)|(?=\s|$))",
     "time": rf"{_WHEN}E*(?: ?{_SIGN}|(?=\s|$))",
     "sign": rf"[E ]{{0,4}}{_SIGN}",
     "gap": r"(?:E*(?:\t|  )|E+ )(?=\s*+[^\s:])",
@@ -54,6 +55,8 @@ _SEPARATORS = {
 _TAILS = {
     shape: _compile(rf"(?:{tail})E*(?P<later>\s*E*T++E*)?") for shape, tail in _SEPARATORS.items()
 }
+# A line with none of these is not searched for the shape.
+_NEEDED = {":": ":：", "bracket": "]>)}】", "time": _T, "sign": "-–—>|=~»›;/→"}
 _ENCLOSED = re.compile(
     r"\[([^\[\]]+)\]|<[@+%~& ]?([^<>/]+)>|\(((?:[^()]|\([^()]*\))+)\)|\{([^{}]+)\}|【(.+)】"
 )
@@ -110,10 +113,14 @@ def read_opening(
     lead = re.sub(r"\d+[.)]?", "1", prefix.translate(_BULLETS))[:1] if prefix else ""
     labels = []
     for shape in (*shapes, "space") if speakers and len(shapes) > 1 else shapes:
+        if shape in _NEEDED and not any(map(head.__contains__, _NEEDED[shape])):
+            continue
         at = _end_of_given(head, start, speakers or ()) if shape == "space" else start + 1
         if not (tail := _TAILS[shape].search(head, at)) or not 0 < tail.start() - start <= 80:
             continue
         name = without_marks(head[start : tail.start()])
+        if name.count(" ") > 9:
+            continue
         if enclosed := _ENCLOSED.fullmatch(name):
             shape, name = name[0] if shape != ":" else shape, enclosed[enclosed.lastindex or 0]
         if _T in name or ":" in name or shape == "bracket" or not name.strip():

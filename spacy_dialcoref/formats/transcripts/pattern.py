@@ -2,14 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...english.labels import (
+    CLAUSE,
+    NAME,
+    NO_NAME,
+    PHRASE,
+    is_role,
+    likeness,
+    name_key,
+    without_aside,
+)
 from ..documents import EMPHASIS
 from .messages import ASSISTANT_ROLES, USER_ROLES
-from .names import CLAUSE, NAME, PHRASE, is_role, likeness, name_key, without_aside
 from .openings import SHAPES, Label, Opening, read_opening
 
 SENTENCE_ENDS = tuple('.?!…"”)]。？！')
@@ -17,10 +26,11 @@ BLANK = f" \t\0{EMPHASIS}"
 Found = dict[int, Label]
 
 _ENOUGH = 2
-_SAMPLE = 2000
+_SAMPLE = 1000
 _ASSISTANTS = ASSISTANT_ROLES - {"bot"} | {"chatgpt", "claude", "copilot", "gemini"}
 _VALUE = re.compile(r"(?:[\d$£€]|http).{0,200}(?<![.?!])$")
 _OPENS_LOW = re.compile(r"[a-z\d]").match
+_TITLED = re.compile(r"(?:Mr|Mrs|Ms|Dr|Chair\w*|Senator|Secretary|The)\b")
 _FENCE = re.compile(r"(?:^|\s)(```+|~~~+)[\w+#-]*\s*$")
 
 
@@ -38,7 +48,7 @@ _HABITS = {
     "time": Habit(lambda page, at, label: label.is_timed, kept=3, lacking=-3),
     "emphasis": Habit(lambda page, at, label: label.is_emphasised, kept=2, lacking=-3, extra=-2),
     "bullet": Habit(lambda page, at, label: label.lead, lacking=-2, extra=-6),
-    "indent": Habit(lambda page, at, label: page.lines[at].startswith(("  ", "\t")), extra=-6),
+    "indent": Habit(lambda page, at, label: page.lines[at].startswith(("  ", "\t")), 0, -3, -6),
     "new paragraph": Habit(lambda page, at, label: not page.text(at - 1), lacking=-3),
     "own line": Habit(lambda page, at, label: not page.text(at, label.end), lacking=-1, extra=-1),
     "capitals": Habit(lambda page, at, label: without_aside(label.name)[1:].isupper(), 1, -2),
@@ -73,6 +83,7 @@ class Page:
         }
         self.clocks = {at: found.clock for at, found in self.openings.items() if found.clock}
         self.times = {at for at, clock in self.clocks.items() if not self.text(at, clock.end)}
+        self.directions = {at for at in self.written if self.text(at)[-1] in ")]"} - self.times
 
     def text(self, at: int | None, start: int = 0) -> str:
         return "" if at is None or at < 0 else self.lines[at][start:].strip(BLANK)
@@ -99,10 +110,12 @@ class Page:
             sides = (alone & set(map(side.get, self.times)) for side in (self.above, self.below))
             for at in max(sides, key=lambda side: sum(likeness(labels[n].name) for n in side)):
                 labels[at] = labels[at]._replace(is_timed=True)
-        # A deposition has "Q." and "A." among "THE COURT:".
-        examined = {at: label for at, label in found["stop"].items() if label.name in ("Q", "A")}
-        if len({label.name for label in examined.values()}) == 2:
-            found[":"] = dict(sorted((found[":"] | examined).items()))
+        # Among labels with colons, hearings have "Q." and "A.", and minutes have IRC's "<nick>".
+        for shape, names in (("stop", {"Q", "A"}), ("gap", {"Q", "A"}), ("<", None)):
+            other = {at: one for at, one in found[shape].items() if not names or one.name in names}
+            is_examined = names and any(label.name == "Q" for label in other.values())
+            if len(other) > 1 and (is_examined or (not names and len(other) < len(found[":"]))):
+                found[":"] = dict(sorted((found[":"] | other).items()))
         return {shape: found[shape] for shape in sorted(found, key=":".__ne__) if found[shape]}
 
 
@@ -110,11 +123,11 @@ def learn(
     lines: Sequence[str], speakers: Collection[str] | None = None, shapes: Collection[str] = SHAPES
 ) -> tuple[Page, Pattern]:
     """speakers: the only names that count. shapes: the only kinds of separator."""
-    if len(lines) > _SAMPLE and (found := learn(lines[:_SAMPLE], speakers, shapes)[1].labels):
+    if len(lines) > _SAMPLE and len(shapes) > 1:
+        found = learn(lines[:_SAMPLE], speakers, shapes)[1].labels
         used = {":", *(label.shape.split()[0] for label in found.values())}
-        used |= {"bracket"} if used & set("[<({【") else set()
-        used |= {"stop"} if any(label.name == "Q" for label in found.values()) else set()
-        shapes = [shape for shape in SHAPES if shape in used]
+        used |= set() if found else {"time", "["}
+        shapes = [s for s in shapes if s in used or (s == "bracket" and used & set("[<({【"))]
     page = Page(lines, speakers, shapes)
     patterns = [_pattern(page, shape, found) for shape, found in page.by_shape.items()]
     return page, max(patterns, key=lambda pattern: pattern.strength, default=Pattern({}, {}))
@@ -127,13 +140,13 @@ def find_labels(
     return list(map(learn(lines, speakers, ":")[1].labels.get, range(len(lines))))
 
 
-def usual_spellings(labels: Collection[Label | None]) -> dict[str, str]:
+def usual_spellings(names: Iterable[str]) -> dict[str, str]:
     """Where people type the labels, "MARA", "Mara" and "Mara." are one speaker.
 
     So is "Mara (laughing)". "Mara (Sales)" is another, unless it only introduces the one Mara.
     """
     usual: dict[tuple[str, str], str] = {}
-    counts = Counter(label.name for label in labels if label and not label.is_timed)
+    counts = Counter(names)
     first = {without_aside(name): name for name in reversed(counts)}
     cores, spellings = Counter(map(without_aside, counts)), {}
     for name, _ in counts.most_common():
@@ -185,7 +198,7 @@ def _pattern(page: Page, shape: str, found: Found) -> Pattern:
         return Pattern({}, {})
     counts = Counter(label.key for label in labels.values())
     strength = sum(
-        max(scores.get(at, 0), 1) * (1 if counts[label.key] > 1 or label.is_timed else 0.3)
+        max(scores.get(at, 0), 1) * (1 if counts[label.key] > 1 else 0.3)
         for at, label in labels.items()
     )
     # Whatever opens the text has the first claim: the rest may be inside its messages.
@@ -200,7 +213,7 @@ def _has_body(page: Page, at: int, found: Found) -> bool:
     label, below = found[at], page.below.get(at)
     if page.text(at, label.end):
         return True
-    if not page.said(at, label) or (
+    if not page.said(at, label).strip(":") or (
         label.time and below in page.clocks and below not in page.times
     ):
         return False
@@ -223,12 +236,17 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
     order = [label.key for label in core.values()]
     is_duet = len(set(order)) == 2 < len(order) and all(a != b for a, b in pairwise(order))
     covered = sum(1 if page.text(at, label.end) else 2 for at, label in found.items())
+    covered += len(page.directions - found.keys())
     is_dense = covered >= 0.9 * (len(page.written) - len(page.times)) > 1
     # Where most times have no name, a time is no sign of one.
     is_stamped = len(page.clocks) - len(page.times) <= 1.25 * len(found)
     is_spaced = sum(label.is_spaced for label in found.values()) >= len(found) / 2
-    scores, first = {}, page.written[0]
+    scores, first, is_timed = {}, page.written[0], habits.get("time", False)
+    settled: dict[str, int] = {}
     for at, label in found.items():
+        if score := settled.get(label.key):
+            scores[at] = score
+            continue
         said, above = page.said(at, label), page.text(page.above.get(at))
         is_once, name, habit_points = counts[label.key] == 1, without_aside(label.name), []
         for trait, usual in habits.items():
@@ -237,13 +255,16 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             is_void = trait == "time" and not is_stamped
             habit_points.append(0 if is_void else points[bool(habit.has(page, at, label))])
         is_odd = is_once and min(habit_points, default=0) < 0
-        is_logged = habits.get("time") and is_stamped and label.is_timed and shape in ":<"
+        is_logged = is_timed and is_stamped and label.is_timed and shape in ":<"
+        is_bare = shape in ("stop", "alone") and name.istitle()
+        is_sentence = is_bare and shape == "stop" and not _TITLED.match(name)
+        least = CLAUSE if is_logged or shape == "<" else NO_NAME
+        is_initials = habits.get("capitals") and name.isupper() and len(name) < 4
         evidence = {
-            "its name": max(likeness(label.name), CLAUSE if is_logged or shape == "<" else -9),
+            "its name": max(likeness(label.name), NAME if is_initials else least),
             "the file's habits": sum(habit_points),
             "a nickname or a log's entry": 3 * (shape == "<") + bool(is_logged),
-            "a heading with no time": -3
-            * (shape != ":" and habits.get("time", False) > label.is_timed),
+            "a heading with no time": -3 * (shape != ":" and is_timed > label.is_timed),
             "it recurs": 2 * (not is_once),
             "nearly every line has this shape": 2 * is_dense,
             "no space follows": -5 * (is_spaced and not label.is_spaced),
@@ -255,10 +276,12 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             "a colon announces it": -3 * (is_odd and above.endswith(":") and at - 1 in page.below),
             "a setting's name": -2 * (is_odd and name.islower()),
             "a value follows": -4 * (is_odd and bool(_VALUE.match(said)) and above[-1:] != "?"),
-            "it is a common word": -3
-            * (shape in ("stop", "alone") and name.istitle() and page.words[name.lower()] > 0),
+            "it is a common word": -3 * (is_bare and page.words[name.lower()] > 0),
+            "it may be a sentence": -3 * (is_once and is_sentence),
         }
         scores[at] = sum(evidence.values())
+        if scores[at] >= _ENOUGH:
+            settled[label.key] = scores[at]
     return scores, habits
 
 
@@ -271,6 +294,9 @@ def _habits(page: Page, core: Found) -> dict[str, bool]:
             habits[name] = True
         elif share <= (0.49 if name in ("bullet", "indent") else 0.2):
             habits[name] = False
+    # Some logs line their colons up.
+    if len({label.end for label in core.values()}) == 1 and not habits.get("time"):
+        habits.pop("indent", None)
     return habits
 
 
@@ -291,12 +317,12 @@ def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) ->
     if "time" in marks:
         # Times that are said, unlike those of turns, need not differ; and most times have a name.
         times = {label.time or at for at, label in labels.items()}
-        is_steady = len(times) > (shape == "time") and len(labels) > len(page.clocks) / 4
-        is_steady &= shape != "stop"
-        return is_steady and (
-            bool(recurring)
-            or (before < 10 and len(labels) + labels[first].is_emphasised > min(before, 1))
-        )
+        if len(times) == (shape == "time") or len(labels) <= len(page.clocks) / 4:
+            return False
+        # Chapters have times too, but no title twice.
+        is_plain = labels[first].lead != "#" and shape != "(" and before < 10
+        is_pair = len(labels) + labels[first].is_emphasised > min(before, 1)
+        return shape != "stop" and bool(recurring or (is_plain and is_pair))
     if len(counts) < 2 or (recurring < len(labels) / 3 and (before or shape != "[")):
         return False
     # With nothing to set them off, the names must be many.

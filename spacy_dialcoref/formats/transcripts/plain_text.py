@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ...dialogue import Dialogue, Turn
+from ...english.labels import WORD, likeness
 from ...english.words import PRONOUNS
 from ..documents import EMPHASIS, HEADING
 from ..documents.markdown import LOOKS_LIKE_MARKDOWN, markdown_text
 from ..source import Source, quote
 from .accounting import check_final
 from .joining import join_pieces, warn_of_title, without_marks
-from .names import WORD, likeness
 from .pattern import is_chat
 from .times import CLOCK, seconds
 from .turn_finding import Findings, find_passages, find_turns

@@ -13,7 +13,6 @@ from ...errors import InputError
 from ..source import Source, quote
 from .columns import Columns, simplify
 from .joining import as_written, namesakes_apart, without_marks
-from .pattern import find_labels
 from .messages import (
     ASSISTANT_ROLES,
     CHAT_ROLES,
@@ -23,6 +22,7 @@ from .messages import (
     role_of,
     text_of,
 )
+from .pattern import find_labels
 
 # As seconds since 1970 this is the year 5138; as milliseconds, 1973.
 _LATEST_TIME = 1e11

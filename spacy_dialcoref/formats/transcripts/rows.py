@@ -8,12 +8,12 @@ from itertools import chain, groupby, islice, zip_longest
 from typing import NamedTuple
 
 from ...dialogue import Dialogue
+from ...english.labels import PHRASE, likeness
 from ..source import Source, quote
 from .accounting import STRETCH
 from .columns import find_columns, simplify
 from .grouping import Grouper
 from .joining import warn_of_title
-from .names import PHRASE, likeness
 from .pattern import SENTENCE_ENDS
 from .records import Row
 from .times import STAMP
@@ -51,7 +51,7 @@ def guess_header(
     head: Sequence[str], source: Source, known: Header | None = None
 ) -> tuple[Header, dict[str, str]] | None:
     """The columns, where one plainly holds a few recurring names and one other the sentences."""
-    start = known.line - 1 if known else next(n for n, line in enumerate(head) if line.strip())
+    start = known.line - 1 if known else next((n for n, line in enumerate(head) if line.strip()), 0)
     written = [line[:10_000] for line in head[start:_HEAD] if not _RULE.fullmatch(line)]
     for delimiter in [known.delimiter] if known else DELIMITERS:
         first, *rows = [*csv.reader(written, delimiter=delimiter, skipinitialspace=True), []]

@@ -9,15 +9,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ...dialogue import Dialogue, Turn
-from ...english.words import PRONOUNS
+from ...english.labels import NAME, likeness
 from ..source import Source, quote
 from .joining import join_pieces, namesakes_apart, warn_of_title, without_marks
-from .names import NAME, NO_NAME, PHRASE, likeness
-from .openings import Label, read_opening
-from .pattern import SENTENCE_ENDS, find_labels, usual_spellings
+from .pattern import SENTENCE_ENDS, learn, usual_spellings
 from .times import CLOCK, FRAMES, seconds
 
 TIMING = re.compile(
@@ -27,9 +25,6 @@ _BROKEN_TIMING = re.compile(r"-?\d{1,4}:\S{1,20}\s{0,9}--?>")
 _BLOCK = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>|</v>", re.IGNORECASE)
 _WEBEX_ID = re.compile(r'\d+ "(.*)"(?: \((\d+)\))?')
-_BRACKETED = re.compile(
-    r"(?:\[|\((?=(?i:speaker)|[A-Z][a-z]))(?P<name>\w(?:[^\[\]():]|\(\w+\)){0,39})[\])](?![:(])"
-)
 # Only the tags that these formats define, so that "a < b and c > d" survives. <rt> is a gloss.
 _TAG = re.compile(
     r"<rt>[^<]*|</?(?:[bcisuv]|rt|ruby)(?:\.[^\s<>]*)?>|</?(?:font|lang|span)\b[^<>]*>"
@@ -38,6 +33,7 @@ _TAG = re.compile(
 )
 _HIGHLIGHT = re.compile(r"<(?:u|b|font [^<>]*)>|$", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_TIMED = "[0:00] "
 _UNPADDED = re.compile(r":\d\b")
 
 
@@ -200,23 +196,11 @@ def _by_voice(cues: list[_Block]) -> _Said:
 
 def _by_label(cues: list[_Block], is_webvtt: bool, source: Source) -> _Said:
     texts = [[_plain(line) for line in cue.lines] for cue in cues]
-    lines = [line for text in texts for line in text]
-    found, matches = find_labels(lines, source.speakers), enumerate(map(_BRACKETED.match, lines))
-    brackets = {at: match for at, match in matches if match and likeness(match["name"]) > NO_NAME}
-    ends = set(accumulate(map(len, texts)))
-    spoken = [
-        at for at, match in brackets.items() if lines[at][match.end() :] or at + 1 not in ends
-    ]
-    is_inline = all(lines[at][0] == "[" and lines[at][brackets[at].end() :] for at in spoken)
-    recurs = len({brackets[at]["name"] for at in spoken}) < len(spoken)
-    is_habit = len(spoken) > max(len(cues) / 2, 1) and (is_inline or recurs)
-    # Among names with capitals, "[door slams]" is a sound.
-    has_capitals = sum(match["name"][0].isupper() for match in brackets.values()) > len(cues) / 2
-    for at, match in brackets.items():
-        is_name = is_habit and not (has_capitals and match["name"].islower())
-        if is_name or re.match("(?i)speaker|spk", match["name"]):
-            found[at] = Label(match["name"], match.end())
-    spellings, each = {} if is_webvtt else usual_spellings(found), iter(found)
+    # The first line of a cue is one with a time, as in a log.
+    lines = [(_TIMED if n == 0 else "") + line for text in texts for n, line in enumerate(text)]
+    found = learn(lines, source.speakers, (":", "bracket"))[1].labels
+    spellings = {} if is_webvtt else usual_spellings(label.name for label in found.values())
+    each = map(found.get, range(len(lines)))
     labels = [[next(each) for _ in text] for text in texts]
     openers = [label.name for label, *_ in labels if label]
     if len(openers) == 1 and not labels[0][0] and source.speakers is None:
@@ -228,31 +212,19 @@ def _by_label(cues: list[_Block], is_webvtt: bool, source: Source) -> _Said:
     )
     speaker, last = None, "."
     for cue, text, cue_labels in zip(cues, texts, labels, strict=True):
-        if names_every_cue and not cue_labels[0] and source.speakers is None:
-            for display in filter(_is_display_name, read_opening(text[0], ":").labels):
-                cue_labels[0] = display
-                known.add(display.name)
         runs_on = text[0][:1].islower() and not last.endswith(SENTENCE_ENDS)
         speaker = None if names_every_cue and not runs_on else speaker
         said: list[str] = []
-        for line, label in zip(text, cue_labels, strict=True):
+        for n, (line, label) in enumerate(zip(text, cue_labels, strict=True)):
             # A wrapped line may start with any word and a colon.
             if label and label.name not in known and not last.endswith(SENTENCE_ENDS):
                 label = None
             if label or (speaker and line.startswith((">>", "- "))):
                 yield cue, speaker, " ".join(said).strip()
                 speaker, said = label and spellings.get(label.name, label.name), []
-            said.append(line[label.end :].strip() if label else line)
+            said.append(line[label.end - len(_TIMED) * (n == 0) :].strip() if label else line)
             last = line
         yield cue, speaker, " ".join(said).strip()
-
-
-def _is_display_name(label: Label) -> bool:
-    """Whether this is what people call themselves in a meeting, such as `Ann in Room 2 | Acme`."""
-    first, *rest = label.name.split()
-    has_name = len(rest) < 8 and any(word[0].isupper() for word in rest)
-    is_name = likeness(label.name) >= PHRASE or (has_name and first.lower() not in PRONOUNS)
-    return is_name and label.is_spaced
 
 
 def _plain(*markup: str) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from ...english.labels import FIELDS, NAME, is_role, likeness
 from ...english.words import PERSONAL_PRONOUNS
 from ..documents import BULLET, EMPHASIS, HEADING
 from .messages import prompts_among
-from .names import FIELDS, NAME, is_role, likeness
 from .notices import blank, without_notices
 from .openings import Label, read_opening, with_hours
 from .pattern import BLANK, Found, Page, is_chat, learn, usual_spellings
@@ -73,14 +73,14 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
     form = set() if speakers else _form(page, labels)
     labels = {at: label for at, label in labels.items() if at not in form}
     marks = _time_marks(page, labels)
-    header = _header(page, labels, form)
+    header = _header(page, labels, form, marks)
     unspoken = {*header, *_sections(page, labels, header)}
     if "A screenplay" in vendors:
         unspoken.update(_action(page, labels))
     unspoken -= page.times & marks.keys()
     lines = [blank(line) if at in unspoken else line for at, line in enumerate(lines)]
     text, passages = "\n".join(lines), []
-    spellings = usual_spellings(labels.values())
+    spellings = usual_spellings(label.name for label in labels.values() if not label.is_timed)
     starts = {at: mark for at, mark in marks.items() if at not in unspoken} | labels
     for speaker, start, end, time, until in _stretches(lines, starts):
         speaker, said = spellings.get(speaker or "", speaker), text[start:end]
@@ -123,10 +123,11 @@ def _form(page: Page, labels: Found) -> set[int]:
     return set()
 
 
-def _header(page: Page, labels: Found, form: set[int]) -> list[int]:
+def _header(page: Page, labels: Found, form: set[int], marks: Found) -> list[int]:
     """The lines above the first speaker are speech, unless they have the form of a header."""
     first = min(labels or page.clocks, default=len(page.lines))
-    above = {at: page.text(at) for at in page.written if at < first and at not in page.times}
+    stamps = page.times & marks.keys()
+    above = {at: page.text(at) for at in page.written if at < first and at not in stamps}
     ends = (at for at, line in above.items() if _TRANSCRIPT.fullmatch(line) and at in page.below)
     end = max(ends, default=-1) if labels else next(ends, -1)
     if first == len(page.lines):
@@ -139,7 +140,7 @@ def _header(page: Page, labels: Found, form: set[int]) -> list[int]:
     unspoken = [at for at, line in above.items() if at in formal or not _is_spoken(line)]
     label = labels.get(first, Label("", 0))
     # In a timed layout, what was said has a time.
-    if label.is_timed and len(unspoken) > 1:
+    if label.is_timed and sum(" " in above[at] for at in unspoken) > 1:
         return list(above)
     is_apart = not page.text(first - 1) or not page.text(first, label.end)
     is_title = label.is_timed or any(re.search(r"\d|\s[A-Z]", above[at]) for at in unspoken)
@@ -151,6 +152,9 @@ def _sections(page: Page, labels: Found, header: list[int]) -> Iterator[int]:
     is_listed = is_appendix = False
     # A table of contents shows which plain lines are headings.
     contents = {page.text(at, page.clocks[at].end) for at in header if at in page.clocks}
+    if not any(label.is_timed for label in labels.values()):
+        titles = (at for at, c in page.clocks.items() if likeness(page.text(at, c.end)) > NAME)
+        contents |= {page.text(at) for at in titles if page.below.get(at) in labels}
     last, has_sections = max(labels, default=len(page.lines)), not is_chat(labels)
     for at in page.written:
         line, above, below = page.text(at), page.above.get(at), page.below.get(at)
@@ -164,7 +168,9 @@ def _sections(page: Page, labels: Found, header: list[int]) -> Iterator[int]:
         elif has_sections and not is_answer and (_is_heading(page, at) or line in contents):
             is_listed = bool(labels)
             is_appendix = bool(_APPENDIX.fullmatch(line)) or (is_appendix and at > last)
-            yield at
+            # With no names, an interviewer's questions may be the headings.
+            if labels or not _is_spoken(line):
+                yield at
         elif is_appendix or (is_listed := is_listed and (line[0] in _LIST or not _is_spoken(line))):
             yield at
 

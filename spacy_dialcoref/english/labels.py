@@ -4,19 +4,25 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ...english.naming import ROLE_WORDS, TITLES
-from .messages import CHAT_ROLES
+from .naming import ROLE_WORDS, TITLES
 
 FULL_NAME, NAME, PHRASE, WORD, CLAUSE, NO_NAME = 4, 3, 1, 0, -2, -5
-FIELDS = """absent|agenda|attendance|attendees|authors?|credits|date|references|description|duration|episode|guests|hosts|language
-    |contents|links|location|meeting|participants|present|presenters|recorded|recording|regrets|resources
-    |scribes?|show\\ notes|speakers|subject|tags|time|title|topics?"""
+FIELDS = (
+    "absent|agenda|attendance|attendees|authors?|contents|credits|date|description|duration|episode"
+    "|guests|hosts|language|links|location|meeting|participants|present|presenters|recorded"
+    "|recording|references|regrets|resources|scribes?|show.notes|speakers|subject|tags|time|title"
+    "|topics?"
+)
 
 _NAME = re.compile(r"(?:[@+#]?\w|[\[(]\w[^\])]*[\])] \w|[^\x00-\x7f“”‘«»])[^?!;=<>{}\"“”*`\\\0:]*")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])$")
 _JOINING = re.compile(r"al|and|bin|d[aeiou]|de[lnr]|dos|el|l[ae]|of|te[nr]|v[ao]n|[dl]['’].+")
-_SOMEONE = re.compile(r"(?i)(?:all|attendee|audience|both|crowd|everyone|man|member|student|voice"
-    r"|woman|iphone|ipad)\b")  # fmt: skip
+_SOMEONE = ROLE_WORDS | frozenset(
+    "all attendee audience both boy crowd everyone girl guy ipad iphone lady man member someone "
+    "student voice woman".split()
+)
+# "Ann Lee -- Acme -- Analyst"
+_AFFILIATION = re.compile(r"(?: (?:--?|[–—|]) [A-Z][^-–—|(]*)+$")
 # In capitals these may be initials.
 _CLAUSE_WORD = re.compile(
     r"""(?<![\w.'’-])(?![A-Z]{2,3}\b)(?i:and|are|as|at|because|but|for|here|i|if|in|is|it|my|said
@@ -31,12 +37,13 @@ _WORDS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NO_NAME = re.compile(
-    rf"""(?:{FIELDS}|action(?:\ items?)?|actually|address|also|btw|conclusion|e\.g\.|chapter|decision
+    rf"""(?:{FIELDS}|action(?:\ items?)?|actually|address|also|btw|conclusion|e\.g\.|chapter
     |edit|e-?mail|\w*(?:error|exception)|example|finally|first|fyi|https?|i\.e\.|important|item
     |mailto|n\.?b\.?|notes?|next\ steps?|option|output|p\.?s\.?|phone|(?:new\ )?plan|problem|part
     |re|reason|remember|reminder|result|second|solution|status|step|summary|third|tip|proposal
     |to-?do|total|transcript|update|url|warning|pros|cons|from|cc|sent|traceback|resolution|slides?
-    |correction|details|disclaimer|hint|input|source|translation|usage|chorus|verse|scene|act
+    |intro(?:duction)?|outro|correction|details|disclaimer|hint|input|source|translation|usage
+    |decision|chorus|verse|scene|act
     |applause|crosstalk|inaudible|laugh\w*|music|noise|pause|silence|(?:chuckl|cough|sigh)\w*
     |(?:mon|tues|wednes|thurs|fri|satur|sun)day)(?:\ \w|\ [\d.]+)?""",
     re.VERBOSE | re.IGNORECASE,
@@ -65,14 +72,14 @@ def could_be_name(name: str) -> bool:
 
 def is_role(name: str) -> bool:
     first, *rest = name.lower().split() or [""]
-    return name.lower() in CHAT_ROLES or (first in ROLE_WORDS and len("".join(rest)) < 3)
+    return first in ROLE_WORDS and len("".join(rest)) < 3
 
 
 @lru_cache(maxsize=4096)
 def likeness(name: str) -> int:
     """From FULL_NAME, as `Dr. Lee` or `speaker 2`, by PHRASE, as `sales rep`, down to NO_NAME."""
-    core = without_aside(name)
-    if not could_be_name(name) or _NO_NAME.fullmatch(core):
+    core = _AFFILIATION.sub("", without_aside(name[:100]))
+    if not could_be_name(core) or _NO_NAME.fullmatch(core):
         return NO_NAME
     first, *rest = words = core.split()
     if is_role(core) or (len(rest) == 1 and first.rstrip(".").lower() in TITLES):
@@ -85,6 +92,9 @@ def likeness(name: str) -> int:
     inner = [word for word in rest[:-1] if not _JOINING.fullmatch(word)]
     if not any(word[0].islower() for word in (first, *inner, rest[-1])):
         return PHRASE if has_clause or len(inner) > 2 else FULL_NAME
+    # "Guy in the back" is someone, and "Everyone said" is not.
+    if first.lower() in _SOMEONE and rest[0] in ("at", "in") and len(words) < 6:
+        return NAME
     if has_clause or len(words) > 3:
         return CLAUSE
-    return NAME if any(map(_SOMEONE.match, words)) or first.lower() in ROLE_WORDS else PHRASE
+    return PHRASE if _SOMEONE.isdisjoint(core.lower().split()) else NAME
