@@ -80,7 +80,9 @@ def _is_table(lines: list[str], source: Source) -> bool:
         return all(len(split_row(row, header.delimiter)) > 1 for row in lines[1:3])
     # Columns that we do not know are still columns, and must not be read as speech.
     return len(lines) > 2 and any(
-        re.search(rf"\D{re.escape(delimiter)}\S|{re.escape(delimiter)}[^\s\d]", lines[0])
+        re.search(
+            rf"\D{re.escape(delimiter)}\S|{re.escape(delimiter)}[^\s\d]", "\n".join(lines[:3])
+        )
         and len({len(split_row(line, delimiter)) for line in lines[:10]}) == 1
         and not any(labels)
         for delimiter in DELIMITERS

@@ -215,6 +215,7 @@ def random_pattern(chance):
     label = chance.choice([name, name, time + gap + name, name + gap + time, f"{time}\n{name}"])
     ends = [": ", ": ", " : ", ":\n", ":\t", "\n", "\n\n", "\t", "   ", " - ", " — ", "> ", " » "]
     end = chance.choice([*ends, " => ", "; ", ":: ", " ~ ", " | ", "： ", " "])
+    end = chance.choice([end] * 9 + [f": {time} "]) if label == name else end
     lead = chance.choice([""] * 6 + ["- ", "* ", "> ", ">> ", "{n}. ", "  ", "### "])
     wrapped = chance.choice(["{text}", "{text}", "{text}\nAnd so on, I think."])
     return lead + label + end + wrapped + chance.choice(["\n", "\n\n"])

@@ -18,7 +18,7 @@ _AROUND = (
     | dict.fromkeys("b cite em i strong".split(), (EMPHASIS, EMPHASIS))
     | {f"h{level}": (f"\f{HEADING}", "\f") for level in range(1, 7)}
     | {"br": ("\n", ""), "hr": ("\f", ""), "td": ("", "\t"), "th": ("", "\t")}
-    | {"span": ("\0", "\0"), "time": (" [", "] ")}
+    | dict.fromkeys(("span", "time"), ("\0", "\0"))
 )
 
 

@@ -19,7 +19,7 @@ _INITIALS = r"(?:[A-Z]{1,3} *\n)?"
 _WHATSAPP = (
     rf"(?:\u200e?\[{DATE}, [^\n\]]{{4,18}}\]|(?=\d+[/.]|[\d-]+, ){DATE},? [^\n-]{{4,18}} -) "
 )
-_LOGGED = rf"^(?:[A-Z][a-z]{{2}} [ \d]\d )?\[?{STAMP}\]?[ \t]*+"
+_LOGGED = rf"^ *+(?:[A-Z][a-z]{{2}} [ \d]\d |{DATE} )?\[?{STAMP}\]?[ \t]*+"
 _SIGN = r"(?:-!-|\*{1,4}|===|-->|<--|---?|=!=|-\S+-)[ \t].*"
 
 # fmt: off
@@ -62,7 +62,8 @@ NOTICES = (
     Notice("IRC", r"<(?:(?<=[\d\]M]\s<)|(?<!.<))[^<>/\n]{1,40}>\s|\t ?(?:-->|<--|--)\t",
         rf"{_LOGGED}(?![^<\na-z]{{0,30}}<[^-])"
         rf"(?:{_SIGN}|[^\w\s<\[\]@+]{{1,3}} .*|\w\S* (?:has )?(?:joined|left|quit)\b.*)"
-        rf"|^ ?{_SIGN}|^.{{0,40}}<(\S+)> \1 has (?:joined|left) #.*"),
+        rf"|^ *+(?:{DATE} )?(?!\* .{{1,40}}: ){_SIGN}"
+        r"|^.{0,40}<(\S+)> \1 has (?:joined|left) #.*"),
     Notice("A chat room", " join| quit",
         rf"^\[?(?={DATE}){STAMP}\]? (?:\*\w[^:*\n]*$|[^\s:]+ "
         r"(?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b).*"),

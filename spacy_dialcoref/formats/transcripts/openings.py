@@ -34,16 +34,14 @@ def _compile(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"(?<!\\)E", EMPHASIS, re.sub(r"(?<!\\)T", _T, pattern)))
 
 
-_LEAD = _compile(
-    r"(?:\s*\d{1,5}(?:[.)]\s|\s+(?=[\[<E]|[^\W\d]\S*(?: [A-Z\d]\S*){0,3}:\s)))?(?:[^\w\[<({【\"“‘'@+]|[+@](?!\w))*"
-)
+_NUMBER = r"\s*\d{1,5}(?:[.)]\s|\s+(?=[\[<E]|[^\W\d]\S*(?: [A-Z\d]\S*){0,3}:\s))"
+_LEAD = _compile(rf"(?:{_NUMBER})?(?:[^\w\[<({{【\"“‘'@+]|[+@](?!\w))*")
 _AFTER_TIME = _compile(r".*TE*(?::|\s[-–—|](?=\s))?E*")
 _WHEN = r"[E\s,|·•–—-]{0,9}(?:at )?T++"
 _SIGN = r"(?:[-–—>|=~»›;/→]{1,3}(?=E*(?:\s|$))|—)"
 _SEPARATORS = {
     ":": rf"(?:{_WHEN}(?: \([^()]*\))?)?[E ]{{0,4}}(?::+(?=[\sET\"“'‘(\[]|$|[^\W\d])|：)",
-    "bracket": rf"(?:(?<=[\]>}}】])|(?<=\))(?![\]>)}}]))E*(?:{_WHEN})?E*"
-    rf"(?: ?{_SIGN}| ?[:：]+(?=\s|$)|(?=\s|$))",
+    "bracket": rf"E*(?:{_WHEN})?E*(?: ?{_SIGN}| ?[:：]+(?=\s|$)|(?=\s|$))",
     "time": rf"{_WHEN}E*(?: ?{_SIGN}|(?=\s|$))",
     "sign": rf"[E ]{{0,4}}{_SIGN}",
     "gap": r"(?:E*(?:\t|  )|E+ )(?=\s*+[^\s:])",
@@ -56,7 +54,7 @@ _TAILS = {
     shape: _compile(rf"(?:{tail})E*(?P<later>\s*E*T++E*)?") for shape, tail in _SEPARATORS.items()
 }
 # A line with none of these is not searched for the shape.
-_NEEDED = {":": ":：", "bracket": "]>)}】", "time": _T, "sign": "-–—>|=~»›;/→"}
+_NEEDED = {":": ":：", "bracket": "[<({【", "time": _T, "sign": "-–—>|=~»›;/→"}
 _ENCLOSED = re.compile(
     r"\[([^\[\]]+)\]|<[@+%~& ]?([^<>/]+)>|\(((?:[^()]|\([^()]*\))+)\)|\{([^{}]+)\}|【(.+)】"
 )
@@ -70,6 +68,7 @@ class Label(NamedTuple):
     """What introduces a speaker. `end` is where the line's text starts.
 
     shape: the kind of separator. lead: a bullet, number or other sign before the name.
+    later: a time after the separator, and its end, where that time may have been said.
     """
 
     name: str
@@ -81,6 +80,7 @@ class Label(NamedTuple):
     is_timed: bool = False
     is_emphasised: bool = False
     is_spaced: bool = True
+    later: tuple[str, int] | None = None
 
     @property
     def key(self) -> str:
@@ -116,7 +116,10 @@ def read_opening(
         if shape in _NEEDED and not any(map(head.__contains__, _NEEDED[shape])):
             continue
         at = _end_of_given(head, start, speakers or ()) if shape == "space" else start + 1
-        if not (tail := _TAILS[shape].search(head, at)) or not 0 < tail.start() - start <= 80:
+        if shape == "bracket":
+            at = enclosed.end() if (enclosed := _ENCLOSED.match(head, start)) else start
+        find = _TAILS[shape].match if shape == "bracket" else _TAILS[shape].search
+        if not (tail := find(head, at)) or not 0 < tail.start() - start <= 80:
             continue
         name = without_marks(head[start : tail.start()])
         if name.count(" ") > 9:
@@ -127,12 +130,14 @@ def read_opening(
             continue
         end, written = tail.end(), [time[0] for time in times if time.start() < tail.end()]
         # In "Ines: 10:30 suits me", the time is said.
+        later = None
         if tail["later"] and not _is_mark(written[-1]):
-            end, written = tail.start("later"), written[:-1]
+            later = written.pop(), indent + end
+            end = tail.start("later")
         if shape == "time" and end == len(head):
             shape = "time alone"
         is_spaced = head[end - 1] != ":" or not head[end : end + 1].strip()
-        traits = shape, lead, bool(written), EMPHASIS in head[: start + 1], is_spaced
+        traits = shape, lead, bool(written), EMPHASIS in head[: start + 1], is_spaced, later
         labels.append(Label(name.strip(), indent + end, *_values(written), *traits))
     return Opening(labels, clock)
 

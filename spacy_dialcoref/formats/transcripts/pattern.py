@@ -12,6 +12,7 @@ from ...english.labels import (
     NAME,
     NO_NAME,
     PHRASE,
+    WORD,
     is_role,
     likeness,
     name_key,
@@ -19,7 +20,7 @@ from ...english.labels import (
 )
 from ..documents import EMPHASIS
 from .messages import ASSISTANT_ROLES, USER_ROLES
-from .openings import SHAPES, Label, Opening, read_opening
+from .openings import SHAPES, Label, read_opening
 
 SENTENCE_ENDS = tuple('.?!…"”)]。？！')
 BLANK = f" \t\0{EMPHASIS}"
@@ -77,10 +78,11 @@ class Page:
         self.written = [at for at, line in enumerate(lines) if line.strip(BLANK)]
         self.above = {at: above for above, at in pairwise(self.written)}
         self.below = dict(pairwise(self.written))
-        code = set(_in_code(lines))
-        self.openings: dict[int, Opening] = {
-            at: read_opening(lines[at], shapes, speakers) for at in self.written if at not in code
-        }
+        self.openings = {at: read_opening(lines[at], shapes, speakers) for at in self.written}
+        for at in _in_code(lines):
+            # In a log, a fence may be opened by one person and closed by another.
+            if at in self.openings and not self.openings[at].clock:
+                del self.openings[at]
         self.clocks = {at: found.clock for at, found in self.openings.items() if found.clock}
         self.times = {at for at, clock in self.clocks.items() if not self.text(at, clock.end)}
         self.directions = {at for at in self.written if self.text(at)[-1] in ")]"} - self.times
@@ -104,6 +106,10 @@ class Page:
         for at, opening in self.openings.items():
             for label in opening.labels:
                 found[label.shape].setdefault(at, label)
+        for labels in found.values():
+            later = {at: label.later for at, label in labels.items() if label.later}
+            for at, (time, end) in later.items() if len(later) > max(len(labels) / 2, 1) else ():
+                labels[at] = labels[at]._replace(end=end, time=time, is_timed=True)
         # The time of a name that stands alone may be on the line below it, or the line above.
         for labels in found.values() if self.times else ():
             alone = {at for at, label in labels.items() if not self.text(at, label.end)}
@@ -242,6 +248,7 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
     is_stamped = len(page.clocks) - len(page.times) <= 1.25 * len(found)
     is_spaced = sum(label.is_spaced for label in found.values()) >= len(found) / 2
     scores, first, is_timed = {}, page.written[0], habits.get("time", False)
+    opener = min(core, default=0)
     settled: dict[str, int] = {}
     for at, label in found.items():
         if score := settled.get(label.key):
@@ -254,11 +261,12 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             points = (habit.lacking, habit.kept) if usual else (0, habit.extra)
             is_void = trait == "time" and not is_stamped
             habit_points.append(0 if is_void else points[bool(habit.has(page, at, label))])
-        is_odd = is_once and min(habit_points, default=0) < 0
+        is_marked = habits.get("emphasis") and label.is_emphasised and shape == ":" and at > opener
+        is_odd = is_once and not is_marked and min(habit_points, default=0) < 0
         is_logged = is_timed and is_stamped and label.is_timed and shape in ":<"
         is_bare = shape in ("stop", "alone") and name.istitle()
         is_sentence = is_bare and shape == "stop" and not _TITLED.match(name)
-        least = CLAUSE if is_logged or shape == "<" else NO_NAME
+        least = WORD if is_marked else CLAUSE if is_logged or shape == "<" else NO_NAME
         is_initials = habits.get("capitals") and name.isupper() and len(name) < 4
         evidence = {
             "its name": max(likeness(label.name), NAME if is_initials else least),
@@ -277,7 +285,7 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             "a setting's name": -2 * (is_odd and name.islower()),
             "a value follows": -4 * (is_odd and bool(_VALUE.match(said)) and above[-1:] != "?"),
             "it is a common word": -3 * (is_bare and page.words[name.lower()] > 0),
-            "it may be a sentence": -3 * (is_once and is_sentence),
+            "it may be a sentence": -5 * (is_once and is_sentence),
         }
         scores[at] = sum(evidence.values())
         if scores[at] >= _ENOUGH:
@@ -322,12 +330,15 @@ def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) ->
         # Chapters have times too, but no title twice.
         is_plain = labels[first].lead != "#" and shape != "(" and before < 10
         is_pair = len(labels) + labels[first].is_emphasised > min(before, 1)
-        return shape != "stop" and bool(recurring or (is_plain and is_pair))
+        is_clear = shape != "stop" and (len(counts) > 1 or shape not in ("gap", "sign"))
+        return is_clear and bool(recurring or (is_plain and is_pair))
     if len(counts) < 2 or (recurring < len(labels) / 3 and (before or shape != "[")):
         return False
     # With nothing to set them off, the names must be many.
     is_marked = marks or shape == "[" or labels[first].lead == "#"
-    return bool(is_marked) or len(labels) > len(page.written) / (3 if shape == "stop" else 12)
+    return recurring + (not before) > len(page.written) / (
+        40 if is_marked else 3 if shape == "stop" else 12
+    )
 
 
 def _in_code(lines: Sequence[str]) -> Iterator[int]:
@@ -336,7 +347,7 @@ def _in_code(lines: Sequence[str]) -> Iterator[int]:
         if fence and line.lstrip().startswith(fence):
             # A whole transcript may be in a fence, which no message is.
             if index - opened < 0.8 * len(lines):
-                yield from range(opened + 1, index + 1)
+                yield from range(opened + (not lines[opened].lstrip().startswith(fence)), index + 1)
             fence = ""
         elif not fence and ("```" in line or "~~~" in line) and (match := _FENCE.search(line)):
             opened, fence = index, match[1]

@@ -23,7 +23,7 @@ _NUMBERED = re.compile(
     rf"|transcript) #?\d+[-=#*\]: {EMPHASIS}]*$"
 )
 _RULE = re.compile(r"(?m)^[-=*_]{3,} *$")
-_FIRST_WORDS = re.compile(r"(?:\d+\. )?\W*(\w\S*)(?: \S+){0,2}? [A-Z][a-z]")
+_FIRST_WORDS = re.compile(r"(?:\d+\. )?\W*(\w\S*)(?: \S+){0,2}? (?:[A-Z][a-z]|I\b)")
 
 
 def read_text(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
@@ -84,7 +84,7 @@ def _left_in_text(found: Findings, text: str) -> int | None:
     page, labels, taken = found.page, found.labels, {*found.labels, *found.unspoken}
     if is_chat(labels):
         return None
-    least = max(4, len(labels) / 4)
+    least = max(4, len(labels) / 4, len(page.written) / 20)
     unowned = sum(end - start for speaker, start, end, *_ in found.passages if speaker is None)
     is_unowned = unowned > sum(end - start for _, start, end, *_ in found.passages) / 2
     rest = {

@@ -4,7 +4,9 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice, zip_longest
+from functools import partial
+from itertools import chain, groupby, islice, takewhile, zip_longest
+from statistics import mode
 from typing import NamedTuple
 
 from ...dialogue import Dialogue
@@ -51,22 +53,27 @@ def guess_header(
     head: Sequence[str], source: Source, known: Header | None = None
 ) -> tuple[Header, dict[str, str]] | None:
     """The columns, where one plainly holds a few recurring names and one other the sentences."""
-    start = known.line - 1 if known else next((n for n, line in enumerate(head) if line.strip()), 0)
-    written = [line[:10_000] for line in head[start:_HEAD] if not _RULE.fullmatch(line)]
+    if source.columns.keys() & {"speaker", "text"}:
+        return None
     for delimiter in [known.delimiter] if known else DELIMITERS:
-        first, *rows = [*csv.reader(written, delimiter=delimiter, skipinitialspace=True), []]
-        first, rows = [cell.strip() for cell in first], [r for r in rows if len(r) == len(first)]
-        cells = [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
+        lines = ("" if _RULE.fullmatch(line) else line[:2000] for line in head[:_HEAD])
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(row)]
+        width = len(known.names) if known else mode([len(row) for _, row in rows] or [0])
+        rows = [
+            (n, row) for n, row in rows if len(row) == width and n > (known.line if known else 0)
+        ]
+        cells = [list(column) for column in zip(*(row for _, row in rows), strict=True)]
         texts = [n for n, column in enumerate(cells) if _holds_sentences(column)]
-        if len(texts) != 1 or source.columns.keys() & {"speaker", "text"}:
+        if len(texts) != 1:
             continue
-        said = first[texts[0]]
-        is_named = bool(known) or not (said.endswith(SENTENCE_ENDS) or said.count(" ") > 2)
-        is_named &= not any(
-            a and (a in b or a[0].isdigit()) for a, b in zip(first, cells, strict=True)
+        # Titles and a header come first. They have no sentence, and no value that comes again.
+        above = (
+            [] if known else list(takewhile(partial(_may_head, cells, texts[0]), range(len(rows))))
         )
-        cells = cells if is_named else [[a, *b] for a, b in zip(first, cells, strict=True)]
-        names = first if is_named else [str(number + 1) for number in range(len(first))]
+        line, names = (known.line, known.names) if known else rows[above[-1]] if above else (0, [])
+        names = names or [str(number + 1) for number in range(width)]
+        cells = [column[len(above) :] for column in cells]
         roles = find_columns(names, source.columns)
         taken = {key for role in roles.keys() - {"speaker", "turns"} for key in roles[role]}
         speakers = roles.get("speaker") or [
@@ -78,13 +85,20 @@ def guess_header(
             times = (n for n, c in zip(names, cells, strict=True) if all(map(_TIME.fullmatch, c)))
             chosen = {} if "start" in roles else dict(zip(("start", "end"), times, strict=False))
             chosen |= {"speaker": speakers[0], "text": names[texts[0]], **source.columns}
-            return Header(len(chosen), (start + 1) * is_named, delimiter, names), chosen
+            return Header(len(chosen), line, delimiter, names), chosen
     return None
+
+
+def _may_head(cells: list[list[str]], text: int, row: int) -> bool:
+    said = cells[text][row]
+    if said.endswith(SENTENCE_ENDS) or said.count(" ") > 2:
+        return False
+    return not any(c[row] and (c.count(c[row]) > 1 or c[row][0].isdigit()) for c in cells)
 
 
 def _holds_sentences(column: list[str]) -> bool:
     words = sum(len(re.findall(r"[^\W\d]\S*", cell)) for cell in set(column))
-    return words >= 2 * len(column) and not _holds_names(column)
+    return words >= 1.5 * len(column) and not _holds_names(column)
 
 
 def _holds_names(column: list[str]) -> bool:

@@ -28,7 +28,7 @@ _WEBEX_ID = re.compile(r'\d+ "(.*)"(?: \((\d+)\))?')
 # Only the tags that these formats define, so that "a < b and c > d" survives. <rt> is a gloss.
 _TAG = re.compile(
     r"<rt>[^<]*|</?(?:[bcisuv]|rt|ruby)(?:\.[^\s<>]*)?>|</?(?:font|lang|span)\b[^<>]*>"
-    r"|<[\d:.]{5,}>|\{\\[^{}]*\}",
+    r"|<[\d:.]{5,}>|\{\\[^{}]*\}|\x1b\[[\d;]*m",
     re.IGNORECASE,
 )
 _HIGHLIGHT = re.compile(r"<(?:u|b|font [^<>]*)>|$", re.IGNORECASE)

@@ -20,7 +20,7 @@ _PLAIN = dict.fromkeys(b"\r\x85", "\n") | dict.fromkeys(map(ord, "\u2028\u2029")
 _PLAIN |= dict.fromkeys(map(ord, "\0\x11\xa0\u202f\ufeff"), " ")
 _SPEECH = re.compile(r"[^\0\s](?:[^\0]*[^\0\s])?")
 _INLINE = re.compile(r"(?<=[.?!…]) (?=([A-Z]\w*(?: [A-Z\d]\w*)?): )")
-_INLINE_TIME = re.compile(r"\[\d\d?:\d\d:\d\d(?:\.\d+)?\]")
+_INLINE_TIME = re.compile(r"\[(?:\d\d?:)?\d\d:\d\d(?:\.\d+)?\]")
 _FIELD = re.compile(rf"(?ix)\W*(?:(?:{FIELDS})\W*?(?::|$)|\w[\w\ ]{{0,30}}:\W+http\S+$)")
 _APPENDIX = re.compile(
     rf"(?ix)\W*(?:{FIELDS}|action\ items|conclusions?|consensus|resolutions?|summary)\W*"
@@ -70,6 +70,10 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
     text, vendors = without_notices(text)
     lines = text.split("\n")
     page, (labels, doubts, _) = learn(lines, speakers)
+    if inner := _without_channel(page, labels):
+        again = find_passages(inner, speakers)
+        if len(again.labels) > len(labels) / 4 and len({x.key for x in again.labels.values()}) > 1:
+            return again
     form = set() if speakers else _form(page, labels)
     labels = {at: label for at, label in labels.items() if at not in form}
     marks = _time_marks(page, labels)
@@ -106,6 +110,16 @@ def _one_turn_a_line(text: str) -> str:
     if len(order) == len(cast := set(order)) and not (order[1:] and all(map(is_role, order))):
         return text
     return _INLINE.sub(lambda match: "\n" if match[1] in cast else " ", text)
+
+
+def _without_channel(page: Page, labels: Found) -> str | None:
+    """One name before the time on every line may be a channel's, with the speakers after it."""
+    names = {label.name for label in labels.values()}
+    if len(names) != 1 or len(labels) < 3 or not any(x.shape == "time" for x in labels.values()):
+        return None
+    name = names.pop()
+    text, count = re.subn(f"(?m)^{re.escape(name)}", " " * len(name), "\n".join(page.lines))
+    return text if count else None
 
 
 def _form(page: Page, labels: Found) -> set[int]:

@@ -1,0 +1,158 @@
+"""Invented documents and layouts that no reader lists, with model-labelled turns."""
+
+import io
+import json
+import zipfile
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+
+from spacy_dialcoref import InputError, read
+from spacy_dialcoref.formats.transcripts.turn_finding import find_turns
+
+DOCUMENTS = Path(__file__).with_name("documents")
+EXPECTED = json.loads((DOCUMENTS / "expected.json").read_text("utf-8"))
+VAN = [["Mara", "I rented a van."], ["Ines", "Is it big?"], ["Mara", "It is."]]
+
+pytestmark = pytest.mark.filterwarnings("ignore::spacy_dialcoref.DialcorefWarning")
+
+
+def joined(turns):
+    runs = groupby(turns, key=lambda turn: turn[0])
+    return [[name, " ".join(w for _, text in run for w in text.split())] for name, run in runs]
+
+
+def said(source, **options):
+    source = json.dumps(source) if isinstance(source, dict | list) else source
+    (dialogue,) = read(io.StringIO(source) if isinstance(source, str) else source, **options)
+    return joined((turn.speaker, turn.text) for turn in dialogue.turns)
+
+
+def van(template):
+    return "".join(template.format(*turn, f"00:0{n}") for n, turn in enumerate(VAN))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_document(name):
+    assert said(DOCUMENTS / name) == EXPECTED[name]
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED if not name.endswith(".docx")])
+def test_a_document_with_no_name_as_windows_saves_it(name):
+    text = (DOCUMENTS / name).read_text("utf-8").replace("\n", "\r\n")
+    assert said(io.BytesIO(text.encode("utf-16"))) == EXPECTED[name]
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name.endswith((".txt", ".log"))])
+def test_a_text_has_the_same_turns_as_its_file(name):
+    text = (DOCUMENTS / name).read_text("utf-8")
+    assert joined((who, text[start:end]) for who, start, end in find_turns(text)) == EXPECTED[name]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        van("{0}:   {2}   {1}\n"),
+        van("**{0}: ({2})** {1}\n\n"),
+        van("**{0}**\n* {1}\n\n") + "---\n## Attendance\n\n- Mara\n- Ines\n",
+        van("{0}  {2}\n\t{1}\n\n") + "Show Notes\n----------\n\n- A link, which we like.\n",
+        van("**{0}**: {1}\n\n_Release 2_\n\n") + "{% include links.md %}\n",
+        van("vans 2025-03-04 [{2}] <{0}> {1}\nvans 2025-03-04 === a is now known as b\n"),
+        van("[2025-03-04 {2}] tom, joining. (#vans)\n[2025-03-04 {2}] {0}: {1}\n"),
+        van("[{2}] <{0}> {1}\n[{2}] -git-bot- tom pushed a commit\n"),
+        "Contents\n0:00 - The Opening\n0:01 - The Van\n"
+        + van("{0}\n({2})\n{1}\n").replace("Ines", "The Van\nInes"),
+        "podcast: https://example.com\n\n" + van("{0}:\n\n{1}\n\n"),
+        van("{0}: {1}\n\n").replace("Ines", "[05:10] Van Hire\n\nInes"),
+        van("{0}: {1}\n").replace("Mara", "Mara (Host)", 1),
+        "speaker,words\n" + van("{0}:,{1}\n"),
+        "Export,\n,\nWho,Said\n" + van("{0},{1}\n") + "Ines,\n",
+        "<dl>" + van("<dt>{0}</dt><dd>{1}</dd>") + "</dl>",
+        "<html><nav>Home</nav><table>" + van("<tr><td><p>{0}</p></td><td>{1}</td></tr>"),
+        van("<div><span>{0}</span><span>{2}</span><span>{1}</span></div><script>a</script>"),
+        "Notes 1\n\n| At | Who | What |\n|---|---|---|\n" + van("| {2} | {0} | {1} |\n"),
+    ],
+)
+def test_other_layouts(content):
+    assert said(content) == VAN
+
+
+@pytest.mark.parametrize(
+    ("content", "speakers"),
+    [
+        ("MS. LEE:  Hello.\n\nQ    Why?\n\nMS. LEE:  So.\n\nQ    When?\n", ["MS. LEE", "Q"] * 2),
+        ("  Mr. Voss. It is in the\nBig Hall. We left.\n  Ms. Lee. Yes.\n  Mr. Voss. No.\n", None),
+        ("[09:00] <a{K}> ```\n[09:01] <b> hi\n[09:02] <a{K}> ```\n", ["a{K}", "b", "a{K}"]),
+        ("OV: Hi.\nCC: Yo.\nOV: Well.\nAnd so.\nRK: No.\nRK: Yes.", ["OV", "CC", "OV", "RK"]),
+        ("## Kiln Repairs (00:00)\n\nHi.\n\n## Van Hire (05:10)\n\nBye.\n", [None]),
+    ],
+)
+def test_who_speaks(content, speakers):
+    assert [name for name, _ in said(content)] == (speakers or ["Mr. Voss", "Ms. Lee", "Mr. Voss"])
+
+
+def test_names_left_in_the_text_are_refused_until_they_are_given():
+    content = van("{0} {1}\n") * 2
+    with pytest.raises(InputError, match=r":1: lines like 'Mara I rented.* --speakers"):
+        said(content)
+    assert said(content, speakers=["Mara", "Ines"]) == joined(VAN * 2)
+
+
+def test_times_left_in_the_text_are_refused():
+    with pytest.raises(InputError, match=r":1: lines like '\[00:00; L1"):
+        said(van("[{2}; L1] {1}\n"))
+
+
+def test_word_content_controls_and_moved_text():
+    runs = (
+        "<w:sdt><w:sdtContent><w:r><w:t>Tom: It</w:t></w:r></w:sdtContent></w:sdt>"
+        "<w:moveFrom><w:r><w:t> was</w:t></w:r></w:moveFrom>"
+        "<w:moveTo><w:r><w:t> leaks.</w:t></w:r></w:moveTo>"
+    )
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(DOCUMENTS / "word-tracked-changes.docx") as old,
+        zipfile.ZipFile(file, "w") as new,
+    ):
+        for name in old.namelist():
+            more = f"<w:p>{runs}</w:p><w:sectPr".encode()
+            new.writestr(name, old.read(name).replace(b"<w:sectPr", more))
+    assert said(io.BytesIO(file.getvalue()))[-1] == ["Tom", "It leaks."]
+
+
+ASKED = {"messages": [{"role": "user", "content": "Why?"}]}
+ANSWER = {"role": "assistant", "content": "So."}
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        {"request": ASKED, "response": ANSWER | {"stop_reason": "end_turn"}},
+        {"request": {"body": ASKED}, "response": {"body": {"choices": [{"message": ANSWER}]}}},
+        {"request": ASKED, "response": {"output": {"message": ANSWER}}},
+        {"request": "Why?", "response": "So."},
+    ],
+)
+def test_a_request_and_its_response(pair):
+    assert said(pair) == [["user", "Why?"], ["assistant", "So."]]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"choices": [{"message": ANSWER, "finish_reason": "length"}]},
+        {"candidates": [{"content": {"parts": [{"text": "So"}]}, "finishReason": "MAX_TOKENS"}]},
+        ANSWER | {"stop_reason": "max_tokens"},
+        {"status": "incomplete", "output": [ANSWER]},
+    ],
+)
+def test_a_reply_that_was_cut_off_is_refused(reply):
+    for content in (reply, {"request": ASKED, "response": reply}):
+        with pytest.raises(InputError, match="is not whole"):
+            said(content)
+
+
+def test_pages_in_a_list_are_one_conversation():
+    pages = [json.loads(line) for line in (DOCUMENTS / "meet-pages.jsonl").read_text().splitlines()]
+    assert said(pages) == EXPECTED["meet-pages.jsonl"]
