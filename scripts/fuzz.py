@@ -96,14 +96,8 @@ def check_file(format: str | None, data: bytes) -> None:
 
 def check_markup(data: bytes) -> None:
     from spacy_dialcoref.training.markup import parse_markup
-    from spacy_dialcoref.training.markup_syntax import split_blocks
 
-    text = data.decode(errors="replace")
-    # spaCy's tokenizer is quadratic in a word's length, so such text gets only our own syntax.
-    if max(map(len, text.split()), default=0) > 500:
-        list(split_blocks(text, "<fuzz>"))
-    else:
-        check_dialogues(list(parse_markup(text)))
+    check_dialogues(list(parse_markup(data.decode(errors="replace"))))
 
 
 def check_dialogues(dialogues: list[Dialogue]) -> None:

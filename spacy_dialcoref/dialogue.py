@@ -18,6 +18,7 @@ from .errors import DialcorefError
 LAYERS = frozenset({"mentions", "identity", "non_referring", "deixis", "bridging"})
 # The layer of a dialogue in which only some pronouns are labelled, each with what it points at.
 PRONOUN_LAYER = "pronouns"
+KNOWN_LAYERS = LAYERS | {PRONOUN_LAYER}
 # There, the attribute of a mention whose own link is not known.
 UNCHECKED = ("link", "unknown")
 # The layer of one whose bridges are proposals, each with a verdict on it as its relation.
@@ -263,6 +264,10 @@ def dialogue_of(resolved: Resolved) -> Dialogue:
 
 def is_checked(mention: Mention) -> bool:
     return UNCHECKED not in mention.attributes
+
+
+def is_partial(dialogue: Dialogue) -> bool:
+    return PRONOUN_LAYER in dialogue.layers and "identity" not in dialogue.layers
 
 
 def opening_order(mention: Mention) -> tuple[int, int]:

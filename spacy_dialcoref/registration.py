@@ -47,6 +47,9 @@ registry.readers("dialcoref.Mixture.v1", func=_Deferred("corpus", "create_mixtur
 registry.readers("dialcoref.Encoded.v1", func=_Deferred("encoded", "create_encoded"))
 registry.readers("dialcoref.WithMentions.v1", func=_Deferred("stages", "create_with_mentions"))
 registry.callbacks("dialcoref.StartFrom.v1", func=_Deferred("stages", "create_start_from"))
+registry.callbacks(
+    "dialcoref.TakeComponents.v1", func=_Deferred("stages", "create_take_components")
+)
 
 
 @Language.factory(

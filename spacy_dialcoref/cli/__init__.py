@@ -14,7 +14,7 @@ from ..errors import DialcorefError
 from .output import report, show_warnings
 
 # Each is the function of that name, in the module of that name.
-COMMANDS = ["resolve", "rewrite", "convert", "score", "evaluate", "train", "tune", "benchmark"]
+COMMANDS = "resolve rewrite convert score evaluate adapt train tune benchmark".split()
 
 
 def _program() -> None:

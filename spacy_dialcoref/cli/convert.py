@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,8 @@ from ..dialogue import Dialogue
 from ..errors import DialcorefError
 from ..files import replacing
 from ..formats import FORMATS
-from .inputs import read_named
+from ..formats.tokens import plain_tokens
+from .inputs import read_named, spacy_tokens
 from .options import Columns, Encoding, Files, Format, Names, Output, Speakers
 from .output import Tally, is_standard, write_output
 
@@ -25,6 +27,7 @@ class Target(StrEnum):
     conllua = "conllua"
     corefud = "corefud"
     json = "json"
+    markup = "markup"
 
 
 def convert(
@@ -39,7 +42,9 @@ def convert(
 ) -> None:
     """Convert between formats, with no model. Annotations are kept."""
     tally = Tally()
-    inputs = read_named(files, format, speakers, columns, encoding, output, tally.skip, names=names)
+    tokenise = plain_tokens if to is Target.json else spacy_tokens
+    read = partial(read_named, files, format, speakers, columns, encoding, output, tally.skip)
+    inputs = read(names=names, tokenise=tokenise)
     dialogues = tally.counting(dialogue for _, dialogue in inputs)
     if to is Target.spacy:
         _write_docbin(dialogues, output)

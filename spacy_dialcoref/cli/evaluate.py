@@ -12,11 +12,12 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from .. import scoring
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, is_partial
 from ..errors import DialcorefError, InputError
 from ..evaluation.reliability import score_links
 from ..scoring.pronouns import score_addressees, score_pronouns
 from ..scoring.shared_task import PHASES
+from .inputs import spacy_tokens
 from .model import load_model
 from .options import DEFAULT_MODEL, GpuId, Links, Model, Precision
 from .output import write_output
@@ -26,7 +27,9 @@ Phase = StrEnum("Phase", {given: name.replace(" ", "-") for given, name in PHASE
 
 
 def evaluate(
-    files: Annotated[list[Path], Argument(metavar="KEY...", help="Annotated corpora.")],
+    files: Annotated[
+        list[Path], Argument(metavar="KEY...", help="Annotated corpora, or checked sheets.")
+    ],
     model: Model = DEFAULT_MODEL,
     phase: Annotated[Phase, Option(help="Which of the key's spans the pipeline is given.")] = Phase[
         "nothing"
@@ -45,9 +48,9 @@ def evaluate(
     if live and phase is not Phase["nothing"]:
         raise DialcorefError("--live finds its own mentions, so it takes no other --phase")
     # A fault in the last file should not wait for the model to finish the others.
-    corpora = {str(path): read_key(path) for path in dict.fromkeys(files)}
+    corpora = {str(path): read_key(path, spacy_tokens) for path in dict.fromkeys(files)}
     for name, keys in corpora.items():
-        if not any(key.layers for key in keys):
+        if not any(key.entities if is_partial(key) else key.layers for key in keys):
             raise InputError("there are no annotations to evaluate against", name)
     nlp = load_model(model, gpu_id, precision, links)
 
@@ -65,11 +68,15 @@ def evaluate(
 
 
 def _scores(pairs: list[tuple[Dialogue, Dialogue]], intervals: bool) -> dict[str, Any]:
-    scores = scoring.score_pairs(pairs)
-    scores |= {"pronouns": score_pronouns(pairs), "addressees": score_addressees(pairs)}
-    scores["links"] = score_links(pairs)
-    if intervals:
-        scores["intervals"] = scoring.intervals(pairs)
+    scores: dict[str, Any] = {
+        "pronouns": score_pronouns(pairs),
+        "addressees": score_addressees(pairs),
+    }
+    # A sheet marks too few mentions for the other measures.
+    if full := [pair for pair in pairs if not is_partial(pair[0])]:
+        scores = scoring.score_pairs(full) | scores | {"links": score_links(full)}
+        if intervals:
+            scores["intervals"] = scoring.intervals(full)
     return scores
 
 

@@ -14,15 +14,26 @@ from ..dialogue import Dialogue
 from ..errors import InputError
 from ..formats import read
 from ..formats.ids import Ids
+from ..formats.opening import open_lines
+from ..formats.sheet import opens_sheet, read_sheet
 from ..formats.source import Source
+from ..formats.tokens import Tokenise
 from .output import is_standard, output_stats
 
 Skip = Callable[[InputError], None]
 
 
-def read_inputs(paths: Iterable[Path]) -> Iterator[Dialogue]:
+def spacy_tokens(text: str, edges: Sequence[int]) -> Sequence[tuple[int, int]]:
+    """Imports spaCy only once a file needs it."""
+    from ..annotations.tokenizer import tokenise
+
+    return tokenise(text, edges)
+
+
+def read_inputs(paths: Iterable[Path], tokenise: Tokenise = spacy_tokens) -> Iterator[Dialogue]:
     """The conversations of every file as they are, ids included. A bad one is an error."""
-    return (dialogue for _, dialogue in _read_files(find_files(paths, output_stats(None))))
+    files = find_files(paths, output_stats(None))
+    return (dialogue for _, dialogue in _read_files(files, tokenise))
 
 
 def read_named(
@@ -35,6 +46,7 @@ def read_named(
     on_error: Skip,
     *,
     names: list[str] | None = None,
+    tokenise: Tokenise = spacy_tokens,
 ) -> Iterator[tuple[str, Dialogue]]:
     """What goes into one output: each conversation, with its file's name and an id of its own."""
     labels = [
@@ -45,7 +57,9 @@ def read_named(
     ]
     files = find_files(paths, output_stats(output))
     is_among_inputs = output is not None and _is_found(output, paths)
-    found = _read_files(files, format, labels, _pairs(columns), encoding, _pairs(names), on_error)
+    found = _read_files(
+        files, tokenise, format, labels, _pairs(columns), encoding, _pairs(names), on_error
+    )
     with closing(Ids()) as ids:
         for name, dialogue in found:
             if is_among_inputs and output and not _is_earlier_output(output, dialogue):
@@ -56,6 +70,7 @@ def read_named(
 
 def _read_files(
     files: Iterator[Path],
+    tokenise: Tokenise,
     format: str | None = None,
     speakers: list[str] | None = None,
     columns: dict[str, str] | None = None,
@@ -81,6 +96,7 @@ def _read_files(
                     columns=columns,
                     encoding=encoding,
                     on_error=on_error,
+                    tokenise=tokenise,
                 )
             for dialogue in dialogues:
                 yield "<stdin>" if str(file) == "-" else str(file), dialogue
@@ -92,6 +108,20 @@ def _read_files(
                 if isinstance(error, InputError)
                 else InputError(error.strerror or str(error), file)
             )
+
+
+def holds_corrections(path: Path) -> bool:
+    """Whether this is a sheet that someone has worked on, which could not be made again."""
+    with path.open("rb") as file:
+        try:
+            lines = open_lines(file, Source(str(path)), None)
+            head = list(islice(lines, 20))
+        except InputError:
+            return False
+        try:
+            return opens_sheet(head) and any(one.answers for one in read_sheet(chain(head, lines)))
+        except InputError:
+            return True
 
 
 def _pairs(values: list[str] | None) -> dict[str, str]:

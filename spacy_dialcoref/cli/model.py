@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..pipeline.loading import load_pipeline
+from ..errors import InputError
+from ..pipeline.loading import is_saved, load_pipeline
 from .output import report
 
 if TYPE_CHECKING:
@@ -24,6 +26,11 @@ def load_model(
     if not any(isinstance(pipe, DialoguePipe) for _, pipe in unwrapped(nlp).pipeline):
         report("warning", f"{name} has none of dialcoref's components, and will find nothing")
     return nlp
+
+
+def check_replaceable(output: Path) -> None:
+    if output.exists() and not is_saved(output) and (output.is_file() or any(output.iterdir())):
+        raise InputError("this is no pipeline, so it is not replaced; choose another -o", output)
 
 
 @contextmanager

@@ -11,12 +11,13 @@ from typing import Annotated
 from typer import Option
 
 from ..dialogue import Dialogue
-from ..errors import DialcorefError
+from ..errors import DialcorefError, InputError
 from ..formats import FORMATS
 from ..formats.parquet import write_parquet
+from ..formats.sheet import review_sheet
 from . import options
 from .engine import Engine
-from .inputs import read_named
+from .inputs import holds_corrections, read_named
 from .output import is_standard, wants_colour, write_output
 from .running import resolving
 
@@ -26,6 +27,8 @@ class Target(StrEnum):
     json = "json"
     conllua = "conllua"
     corefud = "corefud"
+    markup = "markup"
+    sheet = "sheet"
     html = "html"
     parquet = "parquet"
 
@@ -34,6 +37,10 @@ def resolve(
     files: options.Files,
     to: Annotated[Target, Option("--to", help="The format to write.")] = Target.text,
     output: options.Output = None,
+    most: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="A sheet asks about only the N most doubtful pronouns."),
+    ] = None,
     model: options.Model = options.DEFAULT_MODEL,
     gpu_id: options.GpuId = -1,
     precision: options.Precision = None,
@@ -46,14 +53,20 @@ def resolve(
     columns: options.Columns = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Find entities, deixis and bridging. Annotations in the input are ignored."""
+    """Find entities, deixis and bridging. Only a sheet's checked answers are kept."""
     if to is Target.parquet and is_standard(output):
         raise DialcorefError("--to parquet writes a binary file; name it with -o")
+    if most is not None and to is not Target.sheet:
+        raise DialcorefError("--most limits a sheet, so it needs --to sheet")
+    if output and output.is_file() and holds_corrections(output):
+        raise InputError("this sheet has corrections, so it is not replaced", output)
     read = partial(read_named, files, format, speakers, columns, encoding, output, names=names)
     engine = Engine(model, gpu_id, precision, processes, ray, links)
     with resolving(read, engine, output) as (dialogues, target):
         if to is Target.parquet and target:
             write_parquet(dialogues, target)
+        elif to is Target.sheet:
+            write_output(review_sheet(dialogues, most), target)
         else:
             write_output(_render(dialogues, to, output), target)
 

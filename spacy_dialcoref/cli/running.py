@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ..bulk.journal import journalled
 from ..bulk.stream import resolve_stream
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, is_partial
 from ..errors import InputError
+from ..formats.sheet import corrected
 from .engine import Engine
 from .output import Tally, is_standard, report
 from .progress import Progress
@@ -22,7 +23,14 @@ def resolving(
     read: Read, engine: Engine, output: Path | None
 ) -> Iterator[tuple[Iterator[Dialogue], Path | None]]:
     """Give the resolved conversations, and the path to write them to in place of `output`."""
-    tally = Tally()
+    tally, sheets = Tally(), dict[str, Dialogue]()
+
+    def noting_sheets() -> Iterator[tuple[str, Dialogue]]:
+        for name, dialogue in read(tally.skip):
+            if is_partial(dialogue):
+                sheets[dialogue.id] = dialogue
+            yield name, dialogue
+
     with ExitStack() as stack:
         journal = None
         if output and not is_standard(output) and (output.is_file() or not output.exists()):
@@ -32,10 +40,11 @@ def resolving(
             elif journal.earlier:
                 report("note", f"continuing: {journal.earlier:,} conversation(s) are already done")
         progress = stack.enter_context(Progress())
-        inputs = progress.counting(read(tally.skip))
+        inputs = progress.counting(noting_sheets())
         stream = resolve_stream(
             inputs, engine.run, on_error=tally.skip, advance=progress.advance, journal=journal
         )
         stack.enter_context(closing(stream))
-        yield progress.pausing(tally.counting(stream)), journal.draft if journal else output
+        results = (corrected(d, sheets.pop(d.id)) if d.id in sheets else d for d in stream)
+        yield progress.pausing(tally.counting(results)), journal.draft if journal else output
     tally.finish("resolved")

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import scoring
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, is_partial
 from ..errors import DialcorefError, InputError
 from .output import write_output
 from .scores import AsJson, WithIntervals, read_key, read_tokenised, table
@@ -53,6 +53,8 @@ def score(
         use_min=use_min,
     )
     keys = read_key(key)
+    if any(map(is_partial, keys)):
+        raise InputError("a sheet marks too few mentions; `dialcoref evaluate` takes it", key)
 
     def align(path: Path) -> list[tuple[Dialogue, Dialogue]]:
         responses = read_tokenised(path)

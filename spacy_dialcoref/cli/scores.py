@@ -9,8 +9,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..dialogue import LAYERS, Dialogue
+from ..dialogue import LAYERS, Dialogue, is_partial
 from ..errors import DialcorefWarning, InputError
+from ..formats.tokens import Tokenise, plain_tokens
 from .inputs import read_inputs
 
 AsJson = Annotated[bool, Option("--json", help="Print fractions as JSON, not a table.")]
@@ -37,18 +38,19 @@ _INTERVALS = {"intervals": "95% intervals", "difference": "Less the baseline"}
 _HEADLINES = {"identity": "Identity CoNLL", "deixis": "Deixis CoNLL", "bridging": "Bridging entity"}
 
 
-def read_tokenised(path: Path) -> list[Dialogue]:
-    dialogues = list(read_inputs([path]))
+def read_tokenised(path: Path, tokenise: Tokenise = plain_tokens) -> list[Dialogue]:
+    dialogues = list(read_inputs([path], tokenise))
     if not all(dialogue.is_tokenised for dialogue in dialogues):
         raise InputError("this is a transcript, but scoring needs CONLL-UA or CorefUD", path)
     return dialogues
 
 
-def read_key(path: Path) -> list[Dialogue]:
-    keys = read_tokenised(path)
+def read_key(path: Path, tokenise: Tokenise = plain_tokens) -> list[Dialogue]:
+    keys = read_tokenised(path, tokenise)
     if not keys:
         raise InputError("the key holds no document", path)
-    if missing := LAYERS.difference(*(key.layers for key in keys)):
+    missing = LAYERS.difference(*(key.layers for key in keys))
+    if missing and not all(map(is_partial, keys)):
         message = f"{path}: the key does not annotate {', '.join(sorted(missing))}; those score 0"
         warnings.warn(message, DialcorefWarning, stacklevel=2)
     return keys
@@ -60,29 +62,32 @@ def table(scores: dict[str, Any]) -> str:
 
 
 def _lines(scores: dict[str, Any]) -> Iterator[str]:
-    yield _row("", "Precision", "Recall", "F1")
+    yield row("", "Precision", "Recall", "F1")
     for track, title in _TRACKS.items():
+        if track not in scores:
+            continue
         if "f1" in scores[track]:
-            yield _row(title, *scores[track].values())
+            yield row(title, *scores[track].values())
             continue
         yield title
         for name, values in scores[track].items():
             cells = ("", "", values) if name == "conll" else values.values()
-            yield _row(f"  {_METRICS.get(name, name.capitalize())}", *cells)
+            yield row(f"  {_METRICS.get(name, name.capitalize())}", *cells)
+    if "pronouns" in scores:
+        yield row("Pronouns", *scores["pronouns"].values())
+        yield row('"You" in a crowd', *scores["addressees"].values())
     if "links" in scores:
-        yield _row("Pronouns", *scores["pronouns"].values())
-        yield _row('"You" in a crowd', *scores["addressees"].values())
         yield "Links, one by one"
         for layer, own in scores["links"].items():
-            yield _row(f"  {_TRACKS[layer]}", own["precision"], own["recall"], own["f1"])
+            yield row(f"  {_TRACKS[layer]}", own["precision"], own["recall"], own["f1"])
     for section, title in _INTERVALS.items():
         if section in scores:
             yield ""
-            yield _row(title, "F1", "Low", "High")
+            yield row(title, "F1", "Low", "High")
             for track, values in scores[section].items():
-                yield _row(f"  {_HEADLINES[track]}", *values.values())
+                yield row(f"  {_HEADLINES[track]}", *values.values())
 
 
-def _row(title: str, *cells: str | float) -> str:
+def row(title: str, *cells: str | float) -> str:
     texts = (cell if isinstance(cell, str) else f"{100 * cell:.2f}" for cell in cells)
     return f"{title:<18}" + "".join(f"{text:>10}" for text in texts)

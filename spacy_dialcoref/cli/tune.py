@@ -7,10 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..errors import InputError
 from ..files import replacing_folder
-from ..pipeline.loading import is_saved
-from .model import load_model
+from .model import check_replaceable, load_model
 from .options import GpuId
 from .output import report
 
@@ -34,8 +32,7 @@ def tune(
     gpu_id: GpuId = -1,
 ) -> None:
     """Choose a pipeline's thresholds, calibrate its confidences, and save it at half the size."""
-    if output.exists() and not is_saved(output) and (output.is_file() or any(output.iterdir())):
-        raise InputError("this is no pipeline, so it is not replaced; choose another -o", output)
+    check_replaceable(output)
     nlp = load_model(model, gpu_id, "float32")
 
     from ..evaluation import finishing

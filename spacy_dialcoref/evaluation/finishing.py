@@ -40,6 +40,8 @@ _PLAN: list[tuple[str, str, list[float], str]] = [
     ("deixis_resolver", "threshold", [0.2, 0.3, 0.4, 0.5, 0.6, 0.7], "deixis"),
     ("bridging_resolver", "threshold", [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4], "bridging"),
 ]
+# A setting that is chosen by fewer links than this is chosen by chance.
+_FEWEST_LINKS = 30
 _FURTHER_RATE = 0.0001
 _RESOLVERS = {"deixis": "deixis_resolver", "bridging": "bridging_resolver"}
 _PRONOUN_JUDGES = {"addressee_resolver": judge_addressees, "dialogue_coref": judge_pronouns}
@@ -58,10 +60,15 @@ def tune(
     replay, chosen = Replay(nlp, keys), {}
 
     def calibrate(name: str, judge: Callable[[Pairs], list[Judged]], through: str | None) -> None:
+        earlier = nlp.get_pipe(name).cfg["calibration"]  # type: ignore[attr-defined]
         replay.set(name, "calibration", [1.0, 0.0])
         links = judge(replay.pairs(through=through))
+        if _too_few(f"{name}.calibration", len(links), tell):
+            return replay.set(name, "calibration", earlier)
         chosen[f"components.{name}.calibration"] = fitted = fit_calibration(links)
         replay.set(name, "calibration", fitted)
+        if name in resolvers.values():
+            chosen[f"components.{name}.least_confidence"] = LIKELY
         tell(f"{name}.calibration = {fitted}   (from {len(links)} links)")
 
     def calibrate_identity() -> None:
@@ -77,6 +84,9 @@ def tune(
             calibrate_identity()
         layer = objective if objective in _RESOLVERS else "identity"
         if layer in layers and component in nlp.pipe_names:
+            links = judge_links([(key, key) for key in keys], layer)
+            if _too_few(f"{component}.{setting}", len(links), tell):
+                continue
             through = _RESOLVERS.get(objective, "nonref_filter")
             best, scores = sweep(
                 replay,
@@ -92,9 +102,14 @@ def tune(
             tell(f"{component}.{setting} = {best}   ({objective} at {tried})")
     for layer, name in resolvers.items():
         calibrate(name, partial(judge_links, layer=layer), name)
-        chosen[f"components.{name}.least_confidence"] = LIKELY
     pairs = replay.pairs()
     return chosen, {name: OBJECTIVES[k](pairs) for k, name in _SCORES.items() if k in layers}
+
+
+def _too_few(setting: str, links: int, tell: Callable[[str], None]) -> bool:
+    if links < _FEWEST_LINKS:
+        tell(f"{setting} stays as it was: {links} link(s) are too few, as it takes {_FEWEST_LINKS}")
+    return links < _FEWEST_LINKS
 
 
 def _judge_all(

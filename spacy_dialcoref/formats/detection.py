@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from .markup import opens_notation
+from .sheet import opens_sheet
 from .source import Source
 from .transcripts.layouts import LAYOUTS, Refusal
 from .transcripts.pattern import find_labels
@@ -21,6 +23,8 @@ def detect_format(head: Sequence[str], source: Source) -> str:
     lines = [line[:10_000].strip(" \n") for line in head if line.strip()]
     if not lines:
         return "text"
+    if opens_sheet(lines):
+        return "sheet"
     start = "\n".join([*lines[:5], ""])
     for layout in LAYOUTS:
         if isinstance(layout, Refusal) and not layout.is_json and re.match(layout.signature, start):
@@ -31,6 +35,8 @@ def detect_format(head: Sequence[str], source: Source) -> str:
         return "vtt"
     if corpus := _corpus_format(lines):
         return corpus
+    if opens_notation(lines):
+        return "markup"
     if any(TIMING.fullmatch(line.strip()) for line in lines[:20]):
         return "srt"
     if _is_table(lines, source):

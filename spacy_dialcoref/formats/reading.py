@@ -17,6 +17,7 @@ from .documents.html import LOOKS_LIKE_HTML, html_text
 from .opening import open_lines
 from .source import Source
 from .table import FORMATS
+from .tokens import Tokenise, plain_tokens
 from .transcripts.columns import NAMES
 
 _HEAD_CHARACTERS = 1 << 20
@@ -33,6 +34,7 @@ def read(
     encoding: str | None = None,
     limits: Limits | None = None,
     on_error: Callable[[InputError], None] | None = None,
+    tokenise: Tokenise = plain_tokens,
 ) -> Iterator[Dialogue]:
     """Stream the conversations in a transcript or corpus: a path, "-" or an open file.
 
@@ -43,6 +45,7 @@ def read(
         "id" and "turns", where it does not have a usual name; "none" where there is none.
     on_error: is given the error for a bad row or item, whose conversation is then skipped. One that
         leaves the rest unreadable is still raised.
+    tokenise: finds the tokens of the bracket notation and of a sheet, which store none.
     """
     if format is not None and format.lower() not in FORMATS:
         raise DialcorefError(f"unknown format {format!r}; the formats are {', '.join(FORMATS)}")
@@ -65,6 +68,7 @@ def read(
         columns={role: str(column) for role, column in (columns or {}).items()},
         limits=limits or Limits(),
         on_error=on_error,
+        tokenise=tokenise,
     )
     return _read(source, details, format and format.lower(), encoding)
 

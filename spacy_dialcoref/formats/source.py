@@ -11,6 +11,7 @@ from pathlib import PurePath
 from ..dialogue import Dialogue
 from ..errors import DialcorefWarning, InputError
 from ..limits import Limits, check_dialogue
+from .tokens import Tokenise, plain_tokens
 from .transcripts.times import DATE, FRAMES, has_ambiguous_date, seconds
 
 Skip = Callable[[InputError], None]
@@ -32,6 +33,7 @@ class Source:
     names: Mapping[str, str] = field(default_factory=dict)
     limits: Limits = field(default_factory=Limits)
     on_error: Callable[[InputError], None] | None = None
+    tokenise: Tokenise = plain_tokens
     has_skipped: bool = False
     named: set[str] = field(default_factory=set)
     is_windows_1252: bool = False

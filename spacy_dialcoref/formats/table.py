@@ -8,7 +8,9 @@ from .conll2012 import read_conll2012
 from .conllua import read_conllua, write_conllua
 from .corefud import read_corefud, write_corefud
 from .ids import with_distinct_ids
+from .markup import read_notation, write_markup
 from .native import write_json
+from .sheet import read_checked
 from .source import Skip, Source
 from .transcripts.json_input import read_json
 from .transcripts.plain_text import read_text
@@ -43,4 +45,6 @@ FORMATS = {
     "conllua": Format(_corpus(read_conllua), lambda many: write_conllua(with_distinct_ids(many))),
     "corefud": Format(_corpus(read_corefud), lambda many: write_corefud(with_distinct_ids(many))),
     "conll2012": Format(_corpus(read_conll2012)),
+    "markup": Format(read_notation, lambda many: write_markup(with_distinct_ids(many))),
+    "sheet": Format(read_checked),
 }

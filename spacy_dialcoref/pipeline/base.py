@@ -21,12 +21,11 @@ from torch import Tensor
 from ..annotations import install_extensions, keys, store
 from ..annotations.conversion import read_dialogue
 from ..annotations.token_map import layout_of
-from ..dialogue import Dialogue, Mention, opening_order
+from ..dialogue import Dialogue, Mention, is_partial, opening_order
 from ..encoder.shim import shim_of
 from ..errors import DialcorefError
 from ..heads.head import Head
 from .batch import Batch
-from .partial_labels import is_partial
 from .settings import Unread, refuse_idle_training, spare_tensor
 from .streaming import OneThreadInWorkers, annotate_stream
 

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..annotations import keys, store
 from ..annotations.token_map import speakers_of
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, is_partial
 from ..english import describe_entities, find_claims
 from ..errors import DialcorefError
 from .base import LISTENER, DialoguePipe, Scores
@@ -19,7 +19,7 @@ from .clustering import Naming, cluster_mentions, link_best
 from .confidence import calibrator
 from .coref_losses import MEMBER_PRIOR, coref_loss
 from .linking import likely_candidates
-from .partial_labels import is_partial, snapped
+from .partial_labels import snapped
 from .scorers import scorer_config
 
 

@@ -6,13 +6,13 @@ import torch
 from torch import Tensor
 
 from ..annotations.token_map import speakers_of
-from ..dialogue import Dialogue, is_checked
-from ..english.words import SECOND, THIRD, is_pronoun
+from ..dialogue import Dialogue, is_checked, is_partial
+from ..english.words import POINTING, SECOND, THIRD, is_pronoun
 from ..heads.losses import binary_loss, marginal_loss, related, selection_loss
 from ..heads.ranking import Ranking
 from ..heads.word_table import SpanTable
 from .batch import Batch, number_entities
-from .partial_labels import checked_pronouns, is_partial
+from .partial_labels import checked_pronouns
 
 # Most candidates are no member, and an untrained logit of 0 would drown the other losses.
 MEMBER_PRIOR = -5.0
@@ -25,6 +25,7 @@ class _Rows(NamedTuple):
     partial: Tensor
     pronoun: Tensor
     third: Tensor
+    pointing: Tensor
     participant: Tensor
     may_be_participant: Tensor
 
@@ -77,7 +78,7 @@ def _unknown(batch: Batch, ranking: Ranking, entities: Tensor, rows: _Rows) -> T
     """The candidates that a partial label leaves open. Returns (anaphors, candidates).
 
     It gives a pronoun's nearest phrase, so all nearer ones are wrong. Before that phrase, a pronoun
-    or a phrase with the same head may well be right.
+    or a phrase with the same head may well be right. So may any pronoun that has no answer.
     """
     query, index = batch.query(entities.device), ranking.anaphors
     heads = SpanTable(query.words, query.spans).head
@@ -85,7 +86,8 @@ def _unknown(batch: Batch, ranking: Ranking, entities: Tensor, rows: _Rows) -> T
     nearest = torch.where(is_phrase, index, -1).amax(1, keepdim=True)
     candidates = ranking.candidates
     is_alike = rows.pronoun[candidates] | (heads[candidates] == heads[nearest])
-    return rows.partial[:, None] & (candidates < nearest) & is_alike
+    is_unanswered = (rows.pointing & ~rows.known)[candidates]
+    return rows.partial[:, None] & (((candidates < nearest) & is_alike) | is_unanswered)
 
 
 def _describe(batch: Batch, gold: list[Dialogue], device: torch.device) -> _Rows:
@@ -107,7 +109,6 @@ def _describe(batch: Batch, gold: list[Dialogue], device: torch.device) -> _Rows
                 known, may_be = mention in answered, word in SECOND and mention in marked
             else:
                 known, may_be = True, speakers.is_address(mention) or bool(speakers.named(mention))
-            rows.append(
-                (known, partial, is_pronoun(words), word in THIRD, mention in personal, may_be)
-            )
+            kinds = is_pronoun(words), word in THIRD, word in POINTING
+            rows.append((known, partial, *kinds, mention in personal, may_be))
     return _Rows(*torch.tensor(rows, device=device).unbind(1))

@@ -11,12 +11,12 @@ from torch import Tensor
 
 from ..annotations import store
 from ..annotations.token_map import layout_of
-from ..dialogue import Dialogue, Entity, Mention
+from ..dialogue import Dialogue, Entity, Mention, is_partial
 from ..english.naming import name_entity
 from ..heads.losses import binary_loss
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
-from .partial_labels import checked_pronouns, is_partial
+from .partial_labels import checked_pronouns
 from .scorers import scorer_config
 from .settings import PROPOSAL_SETTINGS, Unread
 

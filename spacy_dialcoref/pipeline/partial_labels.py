@@ -3,13 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..dialogue import PRONOUN_LAYER, Dialogue, Mention, is_checked, opening_order
+from ..dialogue import Dialogue, Mention, is_checked, opening_order
 from ..english.words import SECOND
 from ..scoring.pronouns import agree
-
-
-def is_partial(dialogue: Dialogue) -> bool:
-    return PRONOUN_LAYER in dialogue.layers and "identity" not in dialogue.layers
 
 
 def checked_pronouns(dialogue: Dialogue) -> list[Mention]:

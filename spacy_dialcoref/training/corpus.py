@@ -17,6 +17,7 @@ from spacy.training import Example
 
 from ..annotations import annotated_doc, dialogue_doc, keys, store
 from ..annotations.docbin import read_docbin
+from ..annotations.tokenizer import tokenise
 from ..dialogue import Dialogue, Entity
 from ..english import Speakers
 from ..errors import DialcorefError, InputError
@@ -24,7 +25,6 @@ from ..formats import read
 from ..scoring.shared_task import PHASES
 from .coverage import warn_of_split_words, warn_of_unreachable
 from .editing import as_typed, chunk_bounds, excerpt, in_asr_style
-from .markup import read_markup
 from .namesakes import with_namesake
 from .stammers import with_stammers
 from .unlabelled import load_unlabelled
@@ -55,7 +55,7 @@ def create_corpus(path: Path | list[Path], given: str = "nothing", max_words: in
 
     def read_examples(nlp: Language) -> Iterator[Example]:
         for dialogue in _load_checked(nlp, path, given):
-            for chunk in _chunks(dialogue, max_words):
+            for chunk in chunks(dialogue, max_words):
                 yield make_example(nlp, chunk, given)
 
     return read_examples
@@ -94,7 +94,7 @@ def create_mixture(
         # With a share of a half, a dialogue comes in every other epoch, from its own first one on.
         phases = {id(one): chance.random() for _, dialogues in loaded for one in dialogues}
         for epoch in epochs:
-            chunks = [
+            drawn = [
                 (dialogue, bounds)
                 for source, dialogues in loaded
                 if epoch < source.get("epochs", epoch + 1)
@@ -102,10 +102,10 @@ def create_mixture(
                 for _ in range(_draws(source.get("share", 1), epoch, phases[id(dialogue)]))
                 for bounds in chunk_bounds(dialogue, max_words, _shift(dialogue, chance))
             ]
-            if not chunks and all(epoch >= s.get("epochs", epoch + 1) for s in used):
+            if not drawn and all(epoch >= s.get("epochs", epoch + 1) for s in used):
                 raise DialcorefError(f"No source of the mixture is left in epoch {epoch + 1}.")
-            chance.shuffle(chunks)
-            for dialogue, bounds in chunks:
+            chance.shuffle(drawn)
+            for dialogue, bounds in drawn:
                 chunk, draw = excerpt(dialogue, *bounds), chance.random()
                 if chunk.layers and draw < heard + typed:
                     chunk = in_asr_style(chunk) if draw < heard else as_typed(chunk)
@@ -147,22 +147,21 @@ def load_dialogues(nlp: Language, path: Path | str | list[Path]) -> list[Dialogu
     if path.is_dir():
         dialogues = load_dialogues(nlp, sorted(path.rglob("*.spacy")))
     elif path.suffix == ".spacy":
-        dialogues = [_with_participants(dialogue) for dialogue in read_docbin(path)]
+        dialogues = [with_participants(dialogue) for dialogue in read_docbin(path)]
     else:
-        found = read_markup(path) if path.suffix == ".txt" else read(path)
-        dialogues = [_with_participants(dialogue) for dialogue in found]
+        dialogues = [with_participants(dialogue) for dialogue in read(path, tokenise=tokenise)]
         warn_of_split_words(nlp, dialogues, path)
     if not any(dialogue.layers for dialogue in dialogues):
         raise InputError("holds no annotated dialogue", path)
     return dialogues
 
 
-def _chunks(dialogue: Dialogue, max_words: int) -> list[Dialogue]:
+def chunks(dialogue: Dialogue, max_words: int) -> list[Dialogue]:
     bounds = list(chunk_bounds(dialogue, max_words))
     return [dialogue] if len(bounds) == 1 else [excerpt(dialogue, *pair) for pair in bounds]
 
 
-def _with_participants(dialogue: Dialogue) -> Dialogue:
+def with_participants(dialogue: Dialogue) -> Dialogue:
     """Mark the speakers' entities before cutting: an excerpt may hold a "you" and not its "I"."""
     speakers = Speakers(dialogue)
 

@@ -1,6 +1,7 @@
 """Training in stages: each starts from the weights or the output of one before it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,9 +21,9 @@ from .corpus import Reader
 _SHAPES = ("hidden", "projection", "coarse_width", "features", "frozen_layers")
 
 
-def assemble(folders: Iterable[str | Path]) -> Language:
+def assemble(folders: Iterable[str | Path], nlp: Language | None = None) -> Language:
     """One pipeline of the components of several, in order. They share the first's segmenter."""
-    nlp = spacy.blank("en")
+    nlp = spacy.blank("en") if nlp is None else nlp
     for folder in folders:
         source = load_pipeline(folder)
         for name, pipe in source.pipeline:
@@ -31,6 +32,11 @@ def assemble(folders: Iterable[str | Path]) -> Language:
             elif getattr(pipe, "is_trainable", False):
                 raise InputError(f'an earlier pipeline has a "{name}" too', folder)
     return nlp
+
+
+def create_take_components(path: Path) -> Callable[[Language], Language]:
+    """For `after_init`: all of a pipeline's components, whichever it has, with their settings."""
+    return partial(assemble, [path])
 
 
 def create_start_from(path: Path | None = None) -> Callable[[Language], Language]:

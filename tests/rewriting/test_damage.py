@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_dialcoref import Dialogue, Entity, Mention, Turn
+from spacy_dialcoref.annotations.tokenizer import tokenise
 from spacy_dialcoref.english.spelling import is_mistaken_pronoun
 from spacy_dialcoref.rewriting import chunks, rewrite
-from spacy_dialcoref.training.markup import tokenise
 
 STYLES = ["replace", "brackets"]
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from urllib.parse import unquote
 
-from ...dialogue import LAYERS, Bridge, Dialogue, Entity, Mention, opening_order
+from ...dialogue import KNOWN_LAYERS, Bridge, Dialogue, Entity, Mention, opening_order
 from ...errors import DialcorefWarning, InputError
 from ..source import Skip, quote, refuse
 from .brackets import Bracketed, positions, read_brackets
@@ -41,7 +41,7 @@ def document_dialogue(document: Document) -> Dialogue:
     comments = document.blocks[0].comments
     if "layers" in comments:
         layers, scheme = set(comments["layers"].split()), comments.get("scheme") or None
-        if unknown := ", ".join(sorted(layers - LAYERS)):
+        if unknown := ", ".join(sorted(layers - KNOWN_LAYERS)):
             raise InputError(f"unknown layers: {unknown}", document.source, document.blocks[0].line)
     elif document.entity_fields:
         layers, scheme = {"mentions", "identity", *(["bridging"] if bridges else [])}, "corefud"

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from ...dialogue import (
-    LAYERS,
+    KNOWN_LAYERS,
     Bridge,
     Cue,
     Deixis,
@@ -87,7 +87,7 @@ def _turn(turn: Fields) -> Turn:
 
 def _layers(root: Fields) -> frozenset[str]:
     layers = frozenset(root.names("layers"))
-    if unknown := layers - LAYERS:
+    if unknown := layers - KNOWN_LAYERS:
         raise InputError(f"layers has {quote(min(unknown))}, which is none of {sorted(LAYERS)}")
     # Someone who adds spans to the output of `convert` need not also list their layers.
     return layers or frozenset(

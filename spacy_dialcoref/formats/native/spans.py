@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
-from ...dialogue import Candidate, Mention, Turn
+from ...dialogue import UNCHECKED, Candidate, Mention, Turn
 from ...errors import InputError
 from ..source import quote
+from ..tokens import plain_tokens
 from .fields import Fields
-
-# Close to spaCy's English tokens, which the models know, without importing spaCy.
-_TOKEN = re.compile(
-    r"https?://\S*[\w/]|\d+(?:[.,:]\d+)+|\w+?(?=n['’]t\b)|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b"
-    r"|[\w\u0300-\u036f]+|\.{2,}|-{2,}|\S",
-    re.IGNORECASE,
-)
 
 Position = tuple[int, int]
 
@@ -28,12 +21,12 @@ class SpanIndex:
 
     def __init__(self, turns: Sequence[Turn], spans: Iterable[Fields]) -> None:
         self._texts = [turn.text for turn in turns]
-        cuts: list[set[int]] = [{0, len(text)} for text in self._texts]
+        cuts: list[set[int]] = [set() for _ in turns]
         for span in spans:
             for part in (span, *span.children("earlier_parts"), *span.children("candidates")):
                 for turn, offset in self._ends(part):
                     cuts[turn].add(offset)
-        self._tokens = [_tokenise(*pair) for pair in zip(self._texts, cuts, strict=True)]
+        self._tokens = list(map(plain_tokens, self._texts, map(sorted, cuts)))
         self._firsts = list(accumulate(map(len, self._tokens), initial=0))
         self.turns = tuple(
             replace(turn, tokens=tokens) for turn, tokens in zip(turns, self._tokens, strict=True)
@@ -45,7 +38,8 @@ class SpanIndex:
             Candidate(*self._range(other), other.require("score", float))
             for other in span.children("candidates")
         )
-        return Mention(*self._range(span), None, span.get("score", float), parts, (), candidates)
+        score, flags = span.get("score", float), (UNCHECKED,) * (span.data.get("checked") is False)
+        return Mention(*self._range(span), None, score, parts, flags, candidates)
 
     def _range(self, span: Fields) -> tuple[int, int]:
         start, end = (
@@ -78,11 +72,3 @@ class SpanIndex:
         if not 0 <= offset <= len(self._texts[turn]):
             raise InputError(f"{span.path}.{key} is outside the text of turn {turn}")
         return turn, offset
-
-
-def _tokenise(text: str, cuts: set[int]) -> tuple[tuple[int, int], ...]:
-    return tuple(
-        match.span()
-        for start, end in pairwise(sorted(cuts))
-        for match in _TOKEN.finditer(text, start, end)
-    )

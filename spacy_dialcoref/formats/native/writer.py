@@ -8,7 +8,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ...dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Resolved, Turn, dialogue_of
+from ...dialogue import (
+    Bridge,
+    Deixis,
+    Dialogue,
+    Entity,
+    Mention,
+    Resolved,
+    Turn,
+    dialogue_of,
+    is_checked,
+)
 
 VERSION = 1
 # Gives a mention's turn, offsets and text.
@@ -92,7 +102,8 @@ def _entity(span: Place, entity: Entity) -> dict[str, Any]:
 
 def _mention(span: Place, mention: Mention) -> dict[str, Any]:
     candidates = [{**span(Mention(c.start, c.end)), "score": c.score} for c in mention.candidates]
-    return {**span(mention), "score": mention.score, **_known(candidates=candidates or None)}
+    known = _known(candidates=candidates or None, checked=None if is_checked(mention) else False)
+    return {**span(mention), "score": mention.score, **known}
 
 
 def _span(dialogue: Dialogue, mention: Mention) -> dict[str, Any]:

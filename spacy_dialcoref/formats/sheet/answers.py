@@ -16,6 +16,7 @@ class Answer:
     sentences: the sentences that it points at, for discourse deixis.
     same: an earlier pronoun with the same referent.
     verdict: one of `VERDICTS`.
+    confidence: the model's, if this is its guess.
     """
 
     pronoun: Location
@@ -24,6 +25,7 @@ class Answer:
     speaker: str | None = None
     same: Location | None = None
     verdict: str | None = None
+    confidence: float | None = None
 
 
 class Labelled(NamedTuple):

@@ -1,10 +1,8 @@
 """From a sheet's answers to a Dialogue, in which only the answered pronouns are known."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
-
-from scipy.cluster.hierarchy import DisjointSet
 
 from ...dialogue import (
     PRONOUN_LAYER,
@@ -20,15 +18,17 @@ from ...dialogue import (
 )
 from ...english import Speakers
 from ...english.words import FIRST_SINGULAR, SECOND
+from ..tokens import Tokenise
 from .answers import GROUP, NO_PRONOUN, NOTHING, Labelled
 
-# From a text, and offsets that no token may cross, to the tokens' offsets.
-Tokenise = Callable[[str, Sequence[int]], Sequence[tuple[int, int]]]
 _AUDIENCES = {GROUP: "group", NOTHING: "nobody"}
 
 
 def labelled_dialogue(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
     """An entity holds a pronoun, and whatever its answer names. Each "I" is its speaker."""
+    # Slow to import, and every command loads this module.
+    from scipy.cluster.hierarchy import DisjointSet
+
     dialogue = _tokenised(labelled, tokenise)
 
     def mention(place: Location) -> Mention:
@@ -37,13 +37,19 @@ def labelled_dialogue(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
 
     sets, answered, members, deixis, empty = DisjointSet(), {}, {}, [], set()
 
+    # Each speaker, by the root of their set.
+    owners: dict[Hashable, str] = {}
+
     def join(*parts: Hashable) -> None:
         for part in parts:
+            if part not in sets and isinstance(part, str):
+                owners[part] = part
             sets.add(part)
+            roots = sets[parts[0]], sets[part]
+            named = {owners[root] for root in roots if root in owners}
             # One wrong answer must not make two speakers one.
-            named = {one for key in (parts[0], part) for one in _speakers_in(sets, key, dialogue)}
-            if len(named) < 2:
-                sets.merge(parts[0], part)
+            if len(named) < 2 and sets.merge(*roots) and named:
+                owners[sets[part]] = named.pop()
 
     for own, speaker in _first_persons(dialogue):
         join(own, speaker)
@@ -88,10 +94,6 @@ def labelled_dialogue(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
         deixis_chains=chain_deixis(deixis),
         layers=frozenset({PRONOUN_LAYER}),
     )
-
-
-def _speakers_in(sets: DisjointSet, key: Hashable, dialogue: Dialogue) -> list[str]:
-    return [who for who in dialogue.speakers if who in sets and sets.connected(who, key)]
 
 
 def _first_persons(dialogue: Dialogue) -> Iterator[tuple[Mention, str]]:

@@ -116,8 +116,7 @@ def test_files(tmp_path):
     path.write_bytes(VAN.replace("\n", " \r\n").encode("utf-8-sig"))
     assert list(read_markup(path)) == list(parse_markup(VAN))
     path.write_bytes("# id = one\nA: café".encode("latin-1"))
-    with pytest.raises(InputError, match=":2: not UTF-8"):
-        read_markup(path)
+    assert next(read_markup(path)).turns[0].text == "café"
 
 
 def test_a_long_line_is_cut_at_every_bracket():
