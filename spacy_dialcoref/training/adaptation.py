@@ -170,7 +170,7 @@ class _Learner:
 
 
 def _parts(keys: Sequence[Dialogue]) -> list[Dialogue]:
-    """Stretches of talk that have labels, short enough for a lone conversation to fill the folds."""
+    """Stretches of talk that have labels, short enough for one conversation to fill the folds."""
     words = sum(len(key.words) for key in keys)
     size = min(max(words // _FOLDS, _LEAST_WORDS), _MOST_WORDS)
     parts = (part for key in keys if key.layers for part in chunks(key, size))

@@ -1,8 +1,15 @@
+import io
+import random
+from dataclasses import replace
+
 import pytest
 
-from spacy_dialcoref.dialogue import LAYERS
+from spacy_dialcoref import DialcorefWarning, read
+from spacy_dialcoref.dialogue import LAYERS, Entity, Mention
 from spacy_dialcoref.errors import InputError
+from spacy_dialcoref.formats.markup import write_markup
 from spacy_dialcoref.training.markup import parse_markup, read_markup
+from tests.formats.awkward import annotated, meaning
 
 VAN = """# A comment
 # id = van-rental
@@ -122,3 +129,59 @@ def test_files(tmp_path):
 def test_a_long_line_is_cut_at_every_bracket():
     [dialogue] = parse_markup("# id = long\nMara: " + "s[I] " * 20_000)
     assert dialogue.words[-2:] == ("s", "I") and len(dialogue.entities[0].mentions) == 20_000
+
+
+def written(*dialogues):
+    return "".join(write_markup(dialogues))
+
+
+@pytest.mark.filterwarnings("error::spacy_dialcoref.DialcorefWarning")
+def test_random_conversations_come_back_whole():
+    for seed in range(400):
+        dialogue = annotated(random.Random(seed))
+        text = written(dialogue)
+        for back in (*read(io.BytesIO(text.encode())), *parse_markup(text)):
+            assert meaning(back) == meaning(dialogue), (seed, text)
+        trimmed = "".join(line.rstrip() + "\r\n" for line in text.splitlines())
+        assert [meaning(one) for one in parse_markup(trimmed)] == [meaning(dialogue)], seed
+
+
+def test_what_is_written_is_what_a_person_would_write():
+    assert written(*parse_markup(VAN)).splitlines() == [
+        "# id = van-rental",
+        "Mara: [I] rented [a van|e2] for [[my] sister|e3].",
+        "  [It|-] was raining, so [we|=@Mara+e3] left [it|e2] early. {s1}",
+        "Ines: [That|^s1] was wise.",
+        "  Is [the engine|>e2:poss] loud, or don't [you|@Mara] mind [it|e2]?",
+    ]
+
+
+def test_a_mention_that_brackets_cannot_hold_is_named():
+    crossing = Entity("1", (Mention(0, 2), Mention(1, 3)))
+    with pytest.warns(DialcorefWarning, match="one: .* 1 span.s. that cross"):
+        text = written(replace(parse("A: red van door"), entities=(crossing,)))
+    assert "A: [red van] door" in text
+
+
+def test_a_converted_transcript_is_annotated_only_once_it_has_brackets(run, tmp_path):
+    (talk := tmp_path / "talk.txt").write_text("Ann: The van [sic] broke. Fix it.\nBo: Why?\n")
+    text = run("convert", talk, "--to", "markup")[1]
+    assert "Ann: The van \\[sic\\] broke.\n  Fix it.\n" in text
+    assert not next(parse_markup(text)).layers
+    assert next(parse_markup(text.replace("Fix it", "Fix [it]"))).layers == LAYERS
+
+
+def test_every_command_takes_it(run, saved, tmp_path):
+    (key := tmp_path / "key.txt").write_text(VAN)
+    assert '"text": "I rented a van' in run("convert", key, "--to", "json")[1]
+    assert "Mara rented a van" in run("rewrite", key, "--model", saved)[1]
+    assert "Discourse deixis" in run("evaluate", key, "--model", saved)[1]
+    assert run("resolve", key, "--model", saved, "--to", "markup", "-o", tmp_path / "out")[0] == 0
+    status, output, _ = run("score", key, tmp_path / "out")
+    assert status == 0 and "CoNLL" in output
+
+
+def test_a_bad_dialogue_costs_no_other():
+    errors, text = [], "# id = a\nA: [x\n# id = b\nA: Fine."
+    assert [one.id for one in read(io.StringIO(text), on_error=errors.append)] == ["b"]
+    assert [error.line for error in errors] == [2]

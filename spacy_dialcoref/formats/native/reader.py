@@ -88,7 +88,8 @@ def _turn(turn: Fields) -> Turn:
 def _layers(root: Fields) -> frozenset[str]:
     layers = frozenset(root.names("layers"))
     if unknown := layers - KNOWN_LAYERS:
-        raise InputError(f"layers has {quote(min(unknown))}, which is none of {sorted(LAYERS)}")
+        known = sorted(KNOWN_LAYERS)
+        raise InputError(f"layers has {quote(min(unknown))}, which is none of {known}")
     # Someone who adds spans to the output of `convert` need not also list their layers.
     return layers or frozenset(
         layer for key, names in _LAYERS_OF_LIST.items() if root.data.get(key) for layer in names

@@ -1,4 +1,4 @@
-"""What the writer and the reader of a sheet must agree on: finding a phrase, and sealing a guess."""
+"""What a sheet's writer and reader must agree on: finding a phrase, and sealing a guess."""
 
 import re
 from zlib import crc32
