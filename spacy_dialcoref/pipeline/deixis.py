@@ -10,14 +10,14 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import keys, store
-from ..dialogue import Deixis, Dialogue, Mention, chain_deixis, opening_order
+from ..dialogue import Deixis, Dialogue, Mention, chain_deixis, is_partial, opening_order
 from ..heads.losses import binary_loss, marginal_loss, related, selection_loss
 from ..heads.ranking import Ranking
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
 from .confidence import calibrated
 from .linking import AnaphorBatch, given_antecedent, has_antecedent
-from .partial_labels import checked_pronouns, is_partial
+from .partial_labels import checked_pronouns
 from .scorers import scorer_config
 from .settings import PROPOSAL_SETTINGS, Unread
 

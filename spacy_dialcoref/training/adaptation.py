@@ -6,6 +6,7 @@ long, and every head that is not trained still gets the vectors that it knows.
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, cycle, islice
 from math import ceil
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from thinc.api import fix_random_seed
 from tqdm import tqdm
 
 from ..annotations import annotated_doc, dialogue_doc, to_dialogue
-from ..dialogue import Dialogue, is_checked
+from ..dialogue import Dialogue, chain_deixis, is_checked, is_partial
 from ..encoder.shim import shim_of
 from ..errors import DialcorefError
 from ..evaluation.benchmark.texts import Texts
@@ -27,6 +28,7 @@ from ..heads.span_vectors import SpanEncoder
 from ..pipeline.base import DialoguePipe
 from ..pipeline.confidence import choose_links
 from ..pipeline.loading import unwrapped
+from ..pipeline.partial_labels import checked_pronouns
 from ..pipeline.splitter import SentenceSplitter
 from ..scoring.pronouns import Tally, count_addressees, count_pronouns, measures, tally
 from .corpus import chunks
@@ -183,7 +185,13 @@ def _steps(parts: int) -> int:
 
 def _tallies(key: Dialogue, response: Dialogue) -> dict[str, Tally]:
     found = {"pronouns": count_pronouns(key, response), "you": count_addressees(key, response)}
-    for layer in filter(key.layers.__contains__, JUDGES):
+    layers = key.layers
+    if is_partial(key):
+        # Only an answered pronoun is known to point at a sentence, or at none.
+        checked, layers = set(checked_pronouns(key)), layers | {"deixis"}
+        links = (link for link in response.deixis if link.anaphor in checked)
+        response = replace(response, deixis_chains=chain_deixis(links))
+    for layer in filter(layers.__contains__, JUDGES):
         found[layer] = tally(JUDGES[layer](key, response), len(list(JUDGES[layer](key, key))))
     return found
 

@@ -23,7 +23,8 @@ NAMES = [
     *("@home", "x = 1a", "C:\\new", "7", "^1+2>3", "李", "O’Neil", "\\u0041", "-", "(guess 5%)"),
 ]
 WORDS = [
-    *"I my it It they her you that the van van Van 7 1a é 😀 + = # #1 ... - ? : | \\ [ ] { }".split(),
+    *"I my it It they her you that the van van Van 7 1a é 😀".split(),
+    *"+ = # #1 ... - ? : | \\ [ ] { }".split(),
     *("[a]", "{+}", "{s1}", "|-]", "\\u000A", "\x1b", "it's", "checked", "```", "(guess 9%)", "“"),
 ]
 GAPS = [" "] * 12 + ["", "  ", "\n", "\t", "\r\n", "\u00a0", "\u2028", "\n\n"]

@@ -88,7 +88,7 @@ def test_a_pronoun_whose_phrase_was_cut_off_teaches_nothing(fresh):
     [
         ("", set()),
         ("2c ?", set()),
-        ("2c 1 the van", {"dialogue_coref", "nonref_filter"}),
+        ("2c 1 the van", {"dialogue_coref", "nonref_filter", "deixis_resolver"}),
         ("2b @Ann", {"addressee_resolver", "dialogue_coref"}),
     ],
 )
