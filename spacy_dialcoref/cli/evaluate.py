@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from .. import scoring
-from ..dialogue import Dialogue, is_partial
+from ..dialogue import Dialogue, is_checked, is_partial
 from ..errors import DialcorefError, InputError
 from ..evaluation.reliability import score_links
 from ..scoring.pronouns import score_addressees, score_pronouns
@@ -50,7 +50,7 @@ def evaluate(
     # A fault in the last file should not wait for the model to finish the others.
     corpora = {str(path): read_key(path, spacy_tokens) for path in dict.fromkeys(files)}
     for name, keys in corpora.items():
-        if not any(key.entities if is_partial(key) else key.layers for key in keys):
+        if not any(map(_is_annotated, keys)):
             raise InputError("there are no annotations to evaluate against", name)
     nlp = load_model(model, gpu_id, precision, links)
 
@@ -65,6 +65,11 @@ def evaluate(
         scores["files"] = {name: _scores(corpus, intervals) for name, corpus in pairs.items()}
     scores["links_shown"] = links
     write_output([json.dumps(scores) + "\n"] if as_json else _tables(scores), None)
+
+
+def _is_annotated(key: Dialogue) -> bool:
+    checked = (is_checked(m) for entity in key.entities for m in entity.mentions)
+    return any(checked) if is_partial(key) else bool(key.layers)
 
 
 def _scores(pairs: list[tuple[Dialogue, Dialogue]], intervals: bool) -> dict[str, Any]:

@@ -126,8 +126,8 @@ def test_only_what_was_checked_counts():
     assert labels(changed) == labels(sheet.replace("    1a", "1a 1 the gate\n    1a"))
     assert labels(changed) == [("it", "the gate")]
     assert labels(re.sub(r"\(guess.*", "", sheet, count=1)) == [("it", "The van")]
-    marked = changed.replace("3 | It", "Checked.\n3 | It")
-    assert labels(marked) == [("it", "The van"), ("it", "the gate")]
+    marked = changed.replace("3 Cy", "Checked.\n3 Cy")
+    assert labels(marked) == [("it", "The van"), ("it", "the gate"), ("It", "It")]
     assert len(labels(sheet + "checked")) == 4
 
 
@@ -147,8 +147,8 @@ def random_answer(chance, dialogue, pronoun, earlier):
     if kind < 0.6 and pronoun.start:
         phrases = tuple(phrase() for _ in range(chance.randint(1, 2)))
         return Answer(place, phrases, same=chance.choice([None, *earlier]))
-    if kind < 0.9 and dialogue.speakers:
-        return Answer(place, speaker=chance.choice(dialogue.speakers))
+    if kind < 0.9 and (speakers := [t.speaker for t in dialogue.turns if t.speaker and t.tokens]):
+        return Answer(place, speaker=chance.choice(speakers))
     return Answer(place, verdict=chance.choice(["-", "new", "group", "x"]))
 
 
@@ -201,7 +201,7 @@ def test_a_converted_sheet_still_says_what_was_checked(name):
 
 
 def test_corrections_replace_the_models_links_and_no_others():
-    sheet = "".join(review_sheet([RESOLVED])) + "1a 1 the gate\n2a 1a\n3a 1 van hit + 2 Sam\n4a @Bo"
+    sheet = "".join(review_sheet([RESOLVED])) + "1a 1 the gate\n2a 1a\n2b 1 van hit + 2 Sam\n3a @Bo"
     result = corrected(RESOLVED, opened(sheet))
     assert chains(result) == [["van hit"], ["the gate", "it", "it"], ["Sam"], ["It"], ["He"]]
     assert result.entities[3].members == ("1", "3") and result.entities[4].participant == "Bo"

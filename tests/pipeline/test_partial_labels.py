@@ -41,8 +41,8 @@ def mentions():
         yield Mention(start, start := start + len(span))
 
 
-def with_mentions(doc):
-    store.write_spans(doc, "mentions", mentions())
+def with_mentions(doc, rows=range(9)):
+    store.write_spans(doc, "mentions", (m for row, m in enumerate(mentions()) if row in rows))
     return doc
 
 
@@ -103,17 +103,26 @@ def test_the_other_mentions_must_come_from_the_extractor(fresh):
 
 
 def test_a_sheet_is_learnt_by_heart_and_survives_saving(tiny_encoder, tmp_path):
-    nlp, key, optimizer = tiny.build(tiny_encoder, HEADS), sheet(ANSWERS), Adam(0.004)
+    nlp, key = tiny.build(tiny_encoder, HEADS), sheet(ANSWERS)
+    optimizer = Adam(0.004, use_averages=False)
     stored = DocBin(docs=[annotated_doc(nlp, key)]).to_bytes()
     [key] = map(to_dialogue, DocBin().from_bytes(stored).get_docs(nlp.vocab))
     assert key.layers == {"pronouns"}
-    for _ in range(50):
+    for _ in range(30):
         nlp.update([example(nlp, key)], sgd=optimizer)
     nlp.to_disk(tmp_path)
     for own in (nlp, spacy.load(tmp_path)):
-        found = to_dialogue(own(with_mentions(input_doc(own, key))))
-        assert count_pronouns(key, found) == count_addressees(key, found) == (2, 2, 2)
-        assert "It" in [found.text_of(e.mentions[0]) for e in found.entities if not e.referring]
+        # A sheet says nothing of a noun phrase's links, or of whether one refers.
+        own.get_pipe("nonref_filter").cfg["linked_threshold"] = 0.0
+        things = to_dialogue(own(with_mentions(input_doc(own, key), [1, 2, 3, 5, 8])))
+        assert count_pronouns(key, things) == (2, 2, 2)
+        assert [things.text_of(e.mentions[0]) for e in things.entities if not e.referring] == ["It"]
+        claims = store.read_addressees(own(with_mentions(input_doc(own, key)))).values()
+        assert [claim.speaker if claim.chance > 0.5 else None for claim in claims] == [
+            "Ann",
+            "Bo",
+            None,
+        ]
 
 
 @pytest.mark.parametrize(

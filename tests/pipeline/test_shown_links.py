@@ -9,7 +9,7 @@ from spacy_dialcoref import DialcorefError
 from spacy_dialcoref.annotations import annotated_doc
 from spacy_dialcoref.cli import make_app
 from spacy_dialcoref.pipeline.loading import load_pipeline
-from tests.pipeline.tiny import DIALOGUES, TEXTS
+from tests.pipeline.tiny import DIALOGUES, MARKUP, TEXTS
 
 RESOLVERS = ("deixis_resolver", "bridging_resolver")
 
@@ -30,7 +30,9 @@ def test_unlikely_links_are_shown_only_when_all_are_asked_for(saved, tmp_path):
 
 
 def test_tuning_gives_a_smaller_pipeline_that_shows_likely_links(trained, saved, tmp_path):
-    DocBin(docs=[annotated_doc(trained, key) for key in DIALOGUES]).to_disk(tmp_path / "key.spacy")
+    DocBin(docs=[annotated_doc(trained, key) for key in DIALOGUES] * 15).to_disk(
+        tmp_path / "key.spacy"
+    )
     command = ["tune", str(saved), str(tmp_path / "key.spacy"), "-o", str(tmp_path / "tuned")]
     assert CliRunner().invoke(make_app(["tune"]), command).exit_code == 0
     tuned = spacy.load(tmp_path / "tuned")
@@ -41,6 +43,18 @@ def test_tuning_gives_a_smaller_pipeline_that_shows_likely_links(trained, saved,
     assert tuned.resume_training().learn_rate == 0.0001
     sizes = [(f / "dialogue_coref" / "model").stat().st_size for f in (saved, tmp_path / "tuned")]
     assert sizes[1] < 0.6 * sizes[0]
+
+
+def test_tuning_keeps_what_it_has_too_few_links_to_choose(run, saved, tmp_path):
+    own = {"calibration": [0.7, -0.2], "threshold": 0.33, "least_confidence": 0.1}
+    spacy.load(saved, config={"components": dict.fromkeys(RESOLVERS, own)}).to_disk(tmp_path / "a")
+    (tmp_path / "key.txt").write_text(MARKUP)
+    status, _, errors = run("tune", tmp_path / "a", tmp_path / "key.txt", "-o", tmp_path / "b")
+    assert status == 0 and "bridging_resolver.threshold stays as it was: 2 link(s)" in errors
+    assert "deixis_resolver.calibration stays as it was" in errors
+    before, after = (spacy.load(tmp_path / name) for name in "ab")
+    for name in (*RESOLVERS, "mention_extractor", "dialogue_coref", "nonref_filter"):
+        assert after.get_pipe(name).cfg == before.get_pipe(name).cfg
 
 
 def test_tuning_replaces_no_folder_but_a_pipeline(saved, tmp_path):

@@ -73,16 +73,18 @@ def test_with_no_network_the_default_names_the_small_preset(resolve_offline):
 
 @pytest.mark.parametrize("preset", ["small"])
 def test_a_preset_learns_from_a_corpus(run, tmp_path, preset):
-    package, corpus = Path(en_dialcoref.__file__).parent, tmp_path / "corpus.txt"
+    corpus = tmp_path / "corpus.txt"
     # The opposite of what any reader would say.
     corpus.write_text("# id = 1\nMara: [The printer|a] jammed.\nInes: [I|b] fixed [it|c].")
     options = [f"--paths.{name}={corpus}" for name in ("train", "dev")]
-    options += [f"--paths.start={package / preset}", "--training.batcher.size=20"]
+    options += [f"--paths.start=en_dialcoref:{preset}", "--training.batcher.size=20"]
     options += ["--training.max_steps=10", "--training.optimizer.learn_rate.warmup_steps=1"]
     config = Path(__file__).parents[2] / "configs/fine-tune.cfg"
     status, _, errors = run("train", config, "-o", tmp_path / "run", *options)
     assert status == 0, errors
-    entities = spacy.load(tmp_path / "run/model-last")(TEXT)._.coref_entities
+    trained = spacy.load(tmp_path / "run/model-last")
+    assert trained.pipe_names == spacy.load("en_dialcoref", config={"preset": preset}).pipe_names
+    entities = trained(TEXT)._.coref_entities
     assert [[m.text for m in e.mentions] for e in entities] == [["The printer"], ["I"], ["it"]]
 
 

@@ -24,7 +24,7 @@ _WORD = re.compile(r"(?:(?<!\w)['’](?=em$))?[^\W\d_]+$", re.IGNORECASE)
 _ANSWER = re.compile(
     rf"(?:[-*•] )?[*`]*((?i:{_ID}))[*`]*[:.)]?[*`]*(?: (?:[^\s\d@^]+:(?!\S) ?)?(?:-> |→ )?(.*))?"
 )
-_GUESS = re.compile(r" ?\(guess\b[^()]*?(?:#(\w+))?\)$")
+_GUESS = re.compile(r" ?(?<!\\)\(guess\b[^()]*?(?:#(\w+))?\)$")
 _SAME = re.compile(rf"(?:^| ?(?<!\\)= ?)({_ID})$")
 _PHRASE = re.compile(rf"({_NUMBER}):? (.+?)(?: #([1-9][0-9]{{0,5}}))?")
 _SENTENCES = re.compile(rf"\^ ?{_NUMBER}(?: ?, ?\^?{_NUMBER})*")
@@ -126,7 +126,7 @@ class _Sheet:
 
 
 def opens_sheet(lines: Sequence[str]) -> bool:
-    return any(line.startswith(TITLE) for line in lines[:10])
+    return any(line.split()[:3] == TITLE.split() for line in lines[:10])
 
 
 def read_sheet(lines: Iterable[str], source: str | None = None) -> list[Labelled]:

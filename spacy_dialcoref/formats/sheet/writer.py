@@ -44,6 +44,7 @@ def write_sheet(conversations: Iterable[Labelled], preface: str = "") -> Iterato
 class _Page:
     def __init__(self, labelled: Labelled, first: int) -> None:
         self.turns, self.sentences, self.first = labelled.dialogue.turns, labelled.sentences, first
+        self.speakers = {None, *(self.turns[one.turn].speaker for one in self.sentences)}
         self.asked: dict[int, list[tuple[str, Answer]]] = {}
         self.ids: dict[Location, str] = {}
         letters: dict[int, Iterator[str]] = {}
@@ -78,7 +79,9 @@ class _Page:
 
     def said(self, answer: Answer) -> str:
         phrases = [self.phrase(one, answer.pronoun) for one in answer.phrases]
-        if not all(phrases):
+        is_ahead = any(one[:2] > answer.pronoun[:2] for one in answer.sentences)
+        # A speaker who says nothing has no line.
+        if is_ahead or not all(phrases) or answer.speaker not in self.speakers:
             return UNKNOWN
         parts = [
             " + ".join(phrases),
