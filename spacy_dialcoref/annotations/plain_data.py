@@ -1,6 +1,6 @@
 """Mentions, entities and bridges as the plain data that a Doc stores."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 from ..dialogue import Bridge, Candidate, Entity, Mention
@@ -11,20 +11,24 @@ Record = dict[str, Any]
 
 def dump_mention(mention: Mention, layout: Layout) -> list[Any]:
     """`[start, end, score]`, followed by the details that only a corpus has, if any."""
-    record: list[Any] = [*layout.characters(mention.start, mention.end), mention.score]
+    record: list[Any] = [layout.starts[mention.start], layout.ends[mention.end - 1], mention.score]
     if mention.id is not None or mention.earlier_parts or mention.attributes:
         parts = [layout.characters(*part) for part in mention.earlier_parts]
         record += [mention.id, parts, [list(pair) for pair in mention.attributes]]
     return record
 
 
-def load_mention(record: list[Any], layout: Layout) -> Mention:
+def load_mention(record: list[Any], layout: Layout, candidates: Sequence[Any] = ()) -> Mention:
+    """candidates: those stored for its first character, which are its own if it is one word."""
     start, end = layout.words(record[0], record[1])
+    own: tuple[Candidate, ...] = ()
+    if candidates and end - start <= 1:
+        own = tuple([Candidate(*layout.words(first, last), p) for first, last, p in candidates])
     if len(record) == 3:
-        return Mention(start, end, None, record[2])
+        return Mention(start, end, None, record[2], (), (), own)
     score, id_, parts, attributes = record[2:]
     earlier_parts = tuple(layout.words(*part) for part in parts)
-    return Mention(start, end, id_, score, earlier_parts, tuple(map(tuple, attributes)))
+    return Mention(start, end, id_, score, earlier_parts, tuple(map(tuple, attributes)), own)
 
 
 def dump_entity(entity: Entity, layout: Layout) -> Record:
@@ -45,16 +49,9 @@ def dump_entity(entity: Entity, layout: Layout) -> Record:
 
 def load_entity(record: Record, layout: Layout, *, referring: bool = True) -> Entity:
     candidates = dict(record.get("candidates", ()))
-
-    def load(stored: list[Any]) -> Mention:
-        mention, own = load_mention(stored, layout), candidates.get(stored[0])
-        if not own or mention.end - mention.start > 1:
-            return mention
-        return replace(
-            mention, candidates=tuple(Candidate(*layout.words(*c[:2]), c[2]) for c in own)
-        )
-
-    mentions = tuple(map(load, record["mentions"]))
+    mentions = tuple(
+        [load_mention(m, layout, candidates.get(m[0], ())) for m in record["mentions"]]
+    )
     members = tuple(record["members"])
     return Entity(record["id"], mentions, members, record["name"], record["participant"], referring)
 

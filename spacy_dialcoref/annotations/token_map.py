@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy
-from spacy.attrs import ORTH, SENT_START
+from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.tokens import Doc, Span
 
 from ..dialogue import Cue, Dialogue, Mention, Sentence, Turn
@@ -55,7 +55,7 @@ def layout_of(doc: Doc) -> Layout:
 
 
 def _build(doc: Doc, stored: dict) -> Layout:
-    text = doc.text
+    text = _text(doc)
     tokens, starts, ends = word_offsets(doc)
     sentence_of = numpy.cumsum(doc.to_array(SENT_START) == 1)[tokens].tolist()
     turns = []
@@ -81,6 +81,13 @@ def _build(doc: Doc, stored: dict) -> Layout:
         kept.extend(words)
     dialogue = Dialogue(stored["id"], tuple(turns), scheme=stored["scheme"])
     return Layout(dialogue, *([column[i] for i in kept] for column in (tokens, starts, ends)))
+
+
+def _text(doc: Doc) -> str:
+    """`doc.text`, without making an object of every token."""
+    orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    words = {orth: doc.vocab.strings[orth] for orth in set(orths)}
+    return "".join([words[orth] + " " * space for orth, space in zip(orths, spaces, strict=True)])
 
 
 def speakers_of(layout: Layout) -> Speakers:

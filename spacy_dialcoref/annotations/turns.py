@@ -88,7 +88,7 @@ def set_turns(doc: Doc, dialogue: Dialogue, offsets: Sequence[int]) -> None:
         splittable = [
             number
             for number, turn in enumerate(dialogue.turns)
-            if not turn.sentences and is_unpunctuated(turn.text)
+            if turn.text and not turn.sentences and is_unpunctuated(turn.text)
         ]
         sentence_starts[0] = 1
         doc.from_array([SENT_START], sentence_starts.astype("uint64"))

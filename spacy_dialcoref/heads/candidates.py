@@ -125,6 +125,8 @@ class RecentUtterances(nn.Module):
 
     def antecedent_spans(self, query: Query) -> Tensor | None:
         starts = (query.words.position == 0).nonzero()[:, 0]
+        if query.first_word:
+            starts = starts[max(int((starts < query.first_word).sum()) - self.count, 0) :]
         return torch.stack([starts, starts + query.words.remaining[starts]], 1)
 
     def forward(

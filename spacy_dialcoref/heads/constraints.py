@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ..errors import DialcorefError
-from .word_table import Group, Rows
+from .word_table import Group, Rows, look_up
 
 # literal: the paper's, where a span that starts with a pronoun ("my lord") counts as the pronoun.
 # bare: one-word spans only.
@@ -44,9 +44,7 @@ def conflicts(anaphors: Rows, antecedents: Rows, *, reading: str) -> Tensor:
     same_speaker = anaphors.speaker == antecedents.speaker
     if reading == "none":
         return torch.zeros_like(same_speaker)
-    # One table look-up, not a branch per rule: a meeting has millions of pairs.
-    table = _FORBIDDEN.to(same_speaker.device)
-    found = table[same_speaker.long(), _code(anaphors, reading), _code(antecedents, reading)]
+    found = _is_forbidden(same_speaker, _code(anaphors, reading), _code(antecedents, reading))
     if reading == "dialogue":
         both_you = (anaphors.group == Group.SECOND) & (antecedents.group == Group.SECOND)
         found &= ~(both_you & anaphors.crowded.bool())
@@ -55,13 +53,18 @@ def conflicts(anaphors: Rows, antecedents: Rows, *, reading: str) -> Tensor:
 
 def other_owners(anaphors: Rows, antecedents: Rows) -> Tensor:
     """C1 and C2 for the possessives that open two phrases. Returns (anaphors, candidates)."""
-    table = _FORBIDDEN.to(anaphors.index.device)
     one, other = (
         spans.rule_group * (spans.possessive * (spans.width > 1) * (spans.quoted == 0))
         for spans in (anaphors, antecedents)
     )
-    found = table[(anaphors.speaker == antecedents.speaker).long(), one * 2, other * 2]
+    found = _is_forbidden(anaphors.speaker == antecedents.speaker, one * 2, other * 2)
     return found & ~((one == Group.SECOND) & (other == Group.SECOND) & anaphors.crowded.bool())
+
+
+def _is_forbidden(same_speaker: Tensor, one: Tensor, other: Tensor) -> Tensor:
+    """One table look-up, not a branch per rule: a meeting has millions of pairs."""
+    size = _FORBIDDEN.shape[1]
+    return look_up(_FORBIDDEN.to(one.device).flatten(), (same_speaker * size + one) * size + other)
 
 
 def _code(spans: Rows, reading: str) -> Tensor:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..errors import DialcorefError
-from .word_table import Group, Rows
+from .word_table import Group, Rows, look_up
 
 # The buckets of Lee et al. (2017) are 0, 1, 2, 3, 4, 5-7, 8-15, 16-31, 32-63 and 64+.
 _BUCKETS = torch.bucketize(
@@ -25,7 +25,7 @@ class Feature(NamedTuple):
 
 def bucket(distance: Tensor, count: int = 10) -> Tensor:
     table = _BUCKETS.to(distance.device).clamp(max=count - 1)
-    return table[distance.clamp(0, len(table) - 1)]
+    return look_up(table, distance.clamp(0, len(table) - 1))
 
 
 def _bits(*flags: Tensor) -> Tensor:
@@ -102,7 +102,10 @@ class FeatureEmbedding(nn.Module):
 
     def forward(self, anaphors: Rows, antecedents: Rows) -> Tensor:
         """Returns (anaphors, candidates, features, width)."""
-        return self.table(self.indices(anaphors, antecedents))
+        indices = self.indices(anaphors, antecedents)
+        if self.table.embedding_dim == 1 and not self.training:
+            return look_up(self.table.weight[:, 0], indices)[..., None]
+        return self.table(indices)
 
     def indices(self, anaphors: Rows, antecedents: Rows) -> Tensor:
         shape = antecedents.index.shape

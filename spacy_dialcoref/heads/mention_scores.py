@@ -21,12 +21,13 @@ class SpanScores(NamedTuple):
     logits: Tensor
 
 
-def enumerate_spans(words: WordTable, max_width: int | None) -> Tensor:
+def enumerate_spans(words: WordTable, max_width: int | None, first: int = 0) -> Tensor:
     """Every span inside a sentence, and so inside a turn, in opening order. Returns (spans, 2)."""
-    counts = words.remaining.clamp(max=max_width) if max_width else words.remaining
+    remaining = words.remaining[first:]
+    counts = remaining.clamp(max=max_width) if max_width else remaining
     starts = torch.repeat_interleave(counts)
     widths = counts.cumsum(0)[starts] - torch.arange(len(starts), device=starts.device)
-    return torch.stack([starts, starts + widths], 1)
+    return torch.stack([starts, starts + widths], 1) + first
 
 
 class MentionScorer(nn.Module):
@@ -57,7 +58,7 @@ class MentionScorer(nn.Module):
         nn.init.constant_(self.output.bias, -3.0)
 
     def forward(self, vectors: Vectors, query: Query) -> SpanScores:
-        spans = enumerate_spans(query.words, self.max_width)
+        spans = enumerate_spans(query.words, self.max_width, query.first_word)
         if self.training:
             return SpanScores(spans, self._score(self.dropout(vectors[:]), spans))
         # Filled in place: small results kept between large temporaries fragment the heap.

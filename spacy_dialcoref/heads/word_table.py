@@ -5,6 +5,7 @@ A batch is one table: its documents are laid end to end, and nothing links acros
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -68,6 +69,7 @@ class Query:
     anaphors: the indices of the spans to resolve; all of them if None.
     entities: (spans,), equal for spans that are known to corefer.
     mention_scores: (spans,), added to the score of every pair that a span is in.
+    first_word: no mention is looked for before this one.
     """
 
     words: WordTable
@@ -75,6 +77,7 @@ class Query:
     anaphors: Tensor | None = None
     entities: Tensor | None = None
     mention_scores: Tensor | None = None
+    first_word: int = 0
 
 
 class SpanTable:
@@ -87,20 +90,41 @@ class SpanTable:
         entities: Tensor | None = None,
         mention_scores: Tensor | None = None,
     ) -> None:
-        self.words, self.mention_score = words, mention_scores
+        self.words, self.mention_score, self._entities = words, mention_scores, entities
         self.start, self.end = spans.unbind(1)
         self.index = torch.arange(len(spans), device=spans.device)
         self.width = self.end - self.start
-        self.group = words.group[self.start] * (self.width == 1)
-        self.named = torch.where(self.width <= 3, words.named[self.end - 1], -1)
-        head = torch.minimum(self.start + words.to_head[self.start], self.end - 1)
-        self.head = words.form[head]
+
+    @cached_property
+    def group(self) -> Tensor:
+        return self.words.group[self.start] * (self.width == 1)
+
+    @cached_property
+    def named(self) -> Tensor:
+        return torch.where(self.width <= 3, self.words.named[self.end - 1], -1)
+
+    @cached_property
+    def head_word(self) -> Tensor:
+        return torch.minimum(self.start + self.to_head, self.end - 1)
+
+    @cached_property
+    def head(self) -> Tensor:
+        return self.words.form[self.head_word]
+
+    @cached_property
+    def opening(self) -> Tensor:
         # "Thea" is like "Thea Lindqvist". Pronouns and long phrases are each like nothing else.
-        is_name = (self.width <= 3) & (words.group[self.start] == 0)
-        self.opening = torch.where(is_name, words.form[self.start], -1 - self.index)
-        sums = torch.nn.functional.pad(words.form.cumsum(0), (1, 0))
-        self.string = sums[self.end] - sums[self.start]
-        self.entity_size = _count_so_far(self.index if entities is None else entities)
+        is_name = (self.width <= 3) & (self.words.group[self.start] == 0)
+        return torch.where(is_name, self.form, -1 - self.index)
+
+    @cached_property
+    def string(self) -> Tensor:
+        sums = torch.nn.functional.pad(self.words.form.cumsum(0), (1, 0))
+        return sums[self.end] - sums[self.start]
+
+    @cached_property
+    def entity_size(self) -> Tensor:
+        return _count_so_far(self.index if self._entities is None else self._entities)
 
     def __getattr__(self, column: str) -> Tensor:
         values = getattr(self.words, column)[self.start]
@@ -116,9 +140,14 @@ class Rows:
         self.index = index
 
     def __getattr__(self, column: str) -> Tensor:
-        values = getattr(self._table, column)[self.index]
+        values = look_up(getattr(self._table, column), self.index)
         setattr(self, column, values)
         return values
+
+
+def look_up(values: Tensor, index: Tensor) -> Tensor:
+    """`values[index]`, which takes several times as long for a matrix of pairs."""
+    return values.index_select(0, index.reshape(-1)).view(index.shape)
 
 
 def _count_so_far(values: Tensor) -> Tensor:

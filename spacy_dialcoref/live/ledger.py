@@ -1,24 +1,40 @@
 """What has been found so far, under entity ids that do not change."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, MutableMapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ..dialogue import Bridge, Deixis, Dialogue, Entity, Mention, chain_deixis, opening_order
+
+
+class Markable(NamedTuple):
+    """entity: its id, or None if it does not refer."""
+
+    mention: Mention
+    entity: str | None
+
+
+def in_order(markables: Iterable[Markable]) -> list[Markable]:
+    return sorted(markables, key=lambda markable: opening_order(markable.mention))
 
 
 @dataclass
 class Findings:
     """Annotations in the conversation's word numbers.
 
-    mentions: each markable's entity id, or None if it does not refer.
+    markables: by start and end.
     entities: what is known of each, apart from its mentions.
     """
 
-    mentions: dict[Mention, str | None] = field(default_factory=dict)
-    entities: dict[str, Entity] = field(default_factory=dict)
+    markables: MutableMapping[tuple[int, int], Markable] = field(default_factory=dict)
+    entities: MutableMapping[str, Entity] = field(default_factory=dict)
     deixis: list[Deixis] = field(default_factory=list)
     bridges: list[Bridge] = field(default_factory=list)
+
+    def ids_of(self, mentions: Iterable[Mention]) -> list[str]:
+        found = (self.markables.get((mention.start, mention.end)) for mention in mentions)
+        return [markable.entity for markable in found if markable and markable.entity]
 
 
 class Ledger:
@@ -32,9 +48,10 @@ class Ledger:
     def settle(self, end: int) -> list[Mention]:
         """Make final what lies before a word. Returns the markables among that."""
         settled, opened = self.settled, self.open
-        mentions = sorted((m for m in opened.mentions if m.start < end), key=opening_order)
-        for mention in mentions:
-            id_ = settled.mentions[mention] = opened.mentions.pop(mention)
+        markables = in_order(one for one in opened.markables.values() if one.mention.start < end)
+        for mention, id_ in markables:
+            place = mention.start, mention.end
+            settled.markables[place] = opened.markables.pop(place)
             if id_ is not None:
                 entity = settled.entities[id_] = opened.entities[id_]
                 if entity.participant is not None:
@@ -43,7 +60,7 @@ class Ledger:
         settled.bridges += [link for link in opened.bridges if link.anaphor.start < end]
         opened.deixis = [link for link in opened.deixis if link.anaphor.start >= end]
         opened.bridges = [link for link in opened.bridges if link.anaphor.start >= end]
-        return mentions
+        return [mention for mention, _ in markables]
 
     def revise(
         self, start: int, entities: list[Entity], deixis: list[Deixis], bridges: list[Bridge]
@@ -62,7 +79,9 @@ class Ledger:
                 id_ = ids[entity.id] = self._identify(entity, found)
                 known = found.entities.get(id_) or self.settled.entities.get(id_)
                 found.entities[id_] = _updated(known or Entity(id_, ()), entity)
-            found.mentions.update((m, id_) for m in entity.mentions if m.start >= start)
+            for mention in entity.mentions:
+                if mention.start >= start:
+                    found.markables[mention.start, mention.end] = Markable(mention, id_)
         for entity in entities:
             if entity.id not in ids and (earlier := next(self._settled_ids(entity), None)):
                 ids[entity.id] = earlier
@@ -86,7 +105,7 @@ class Ledger:
                 return id_
         before = self.open.entities
         own = [id_ for id_, old in before.items() if who is not None and old.participant == who]
-        for id_ in [*own, *filter(None, map(self.open.mentions.get, entity.mentions))]:
+        for id_ in [*own, *self.open.ids_of(entity.mentions)]:
             is_free = id_ not in found.entities and id_ not in self.settled.entities
             if is_free and before[id_].participant in (None, who):
                 return id_
@@ -94,15 +113,15 @@ class Ledger:
         return str(self.count)
 
     def _settled_ids(self, entity: Entity) -> Iterator[str]:
-        votes = Counter(filter(None, map(self.settled.mentions.get, reversed(entity.mentions))))
+        votes = Counter(self.settled.ids_of(reversed(entity.mentions)))
         return (id_ for id_, _ in votes.most_common())
 
     def annotate(self, dialogue: Dialogue) -> Dialogue:
-        ids = {**self.settled.mentions, **self.open.mentions}
+        markables = in_order([*self.settled.markables.values(), *self.open.markables.values()])
         described = {**self.settled.entities, **self.open.entities}
         groups: dict[str, list[Mention]] = {}
-        for mention in sorted(ids, key=opening_order):
-            groups.setdefault(ids[mention] or f"n{len(groups) + 1}-Pseudo", []).append(mention)
+        for mention, own in markables:
+            groups.setdefault(own or f"n{len(groups) + 1}-Pseudo", []).append(mention)
         entities = []
         for id_, mentions in groups.items():
             entity = described.get(id_) or Entity(id_, (), referring=False)

@@ -1,30 +1,34 @@
 """The public class."""
 
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any, NoReturn
 
+import numpy
+import torch
 from spacy.language import Language
 
 from ..annotations import dialogue_doc, to_dialogue
-from ..annotations.token_map import layout_of
-from ..dialogue import Candidate, Dialogue, Mention, Turn
-from ..english.naming import name_parts
+from ..annotations.token_map import layout_of, speakers_of
+from ..dialogue import Dialogue, Mention, Turn
 from ..errors import DialcorefError
 from ..follow_ups.completion import FollowUp
 from ..follow_ups.standalone import follow_up
 from ..limits import check_dialogue
 from ..pipeline.loading import unwrapped
+from .excerpt import Excerpt
 from .history import Transcript
 from .ledger import Ledger
-from .memory import Memory
-from .passes import check_pipeline, fingerprint, heads_of, read
+from .memory import Memory, narrow, widen
+from .passes import check_pipeline, encode, fingerprint, heads_of, read
 from .saved_state import dump_state, load_state
 from .turn_report import report_turn
 
 # The open turns have to fit into one window, with the new turn and some context.
 _MOST_OPEN_WORDS = 200
 _MOST_SPEAKERS = 50
+# Before the open turns, the encoder reads this many turns or words, whichever is more. It takes
+# most of a turn's time, so a full window would cost a short turn 25 times its own words.
+_CONTEXT_TURNS, _CONTEXT_WORDS, _MOST_CONTEXT_WORDS = 5, 60, 400
 
 
 class LiveConversation:
@@ -33,7 +37,7 @@ class LiveConversation:
     revise: how many earlier turns a new one may still change, as far as they hold 200 words.
     """
 
-    def __init__(self, nlp: Language, *, revise: int = 8, id: str = "dialogue") -> None:
+    def __init__(self, nlp: Language, *, revise: int = 2, id: str = "dialogue") -> None:
         if revise < 0:
             raise DialcorefError(f"revise must be 0 or more turns, not {revise}")
         nlp = unwrapped(nlp)
@@ -76,7 +80,7 @@ class LiveConversation:
             "id": self._id,
             "speakers": list(self._speakers),
             "open_start": self._open_start,
-            "heads": [[m.start, m.end, self._heads[m]] for m in self._ledger.open.mentions],
+            "heads": [[*own, self._heads[Mention(*own)]] for own in self._ledger.open.markables],
             "layers": sorted(self._layers),
         }
         parts = self._transcript, self._ledger, self._memory
@@ -84,15 +88,15 @@ class LiveConversation:
 
     @classmethod
     def from_bytes(cls, nlp: Language, data: bytes) -> "LiveConversation":
-        """Go on from `to_bytes`, in any process that has the same model."""
+        """Go on from `to_bytes`, in any process. Another model makes the vectors anew."""
         live = cls(nlp)
-        settings, live._transcript, live._ledger, live._memory = load_state(
-            data, fingerprint(live._nlp)
-        )
+        settings, live._transcript, live._ledger, live._memory, model = load_state(data)
         live._revise, live._id = settings["revise"], settings["id"]
         live._speakers = dict.fromkeys(settings["speakers"])
         live._open_start, live._layers = settings["open_start"], frozenset(settings["layers"])
         live._heads = {Mention(start, end): head for start, end, head in settings["heads"]}
+        if model != fingerprint(live._nlp) and (end := live._transcript.starts[-1]):
+            live._memory.renew(lambda *words: narrow(live._encode(*words, {})), end)
         return live
 
     def __reduce__(self) -> NoReturn:
@@ -123,43 +127,28 @@ class LiveConversation:
         first = next(s for s in starts[-self._revise - 1 :] if starts[-1] - s <= _MOST_OPEN_WORDS)
         self._open_start = max(self._open_start, first)
         for mention in self._ledger.settle(self._open_start):
-            entity = self._ledger.settled.mentions[mention]
-            self._memory.recent.append((mention, entity, self._heads[mention]))
+            refers = self._ledger.settled.markables[mention.start, mention.end].entity
+            head = self._heads[mention] if refers else ""
+            self._memory.recent.append((mention.start, mention.end, head))
         self._memory.advance(self._open_start, most_open=_MOST_OPEN_WORDS)
 
+    @torch.inference_mode()
     def _read(self) -> None:
-        """Run the pipeline on old look-alikes, the recent words and the open turns, in a row."""
+        """Resolve the open turns again, with the newest."""
         transcript, memory, start = self._transcript, self._memory, self._open_start
-        end = transcript.starts[-1]
-        said = Dialogue("", tuple(transcript.excerpt(start, end))).words
-        names = [part for speaker in self._speakers for part in sorted(name_parts(speaker))]
-        recalled = memory.recall([*names, *(word.lower() for word in reversed(said))])
-        ranges = [*((old.mention.start, old.mention.end) for old in recalled), (memory.start, end)]
-        # Empty turns keep the speakers in order, and so keep the letters that the encoder reads.
-        turns = [Turn(speaker, "", tokens=()) for speaker in self._speakers if memory.start]
-        turns += [turn for pair in ranges for turn in transcript.excerpt(*pair)]
-        words = [word for pair in ranges for word in range(*pair)]
-        *offsets, recent = accumulate((len(old.vectors) for old in recalled), initial=0)
-        shift = recent - memory.start
-        settled: dict[Mention, str | None] = {
-            Mention(offset, offset + len(old.vectors)): old.entity
-            for old, offset in zip(recalled, offsets, strict=True)
-        }
-        settled |= {Mention(m.start + shift, m.end + shift): id_ for m, id_, _ in memory.recent}
-        known = [old.vectors for old in recalled]
-        known += [memory.vectors[: start - memory.start]] if start else []
-        doc = dialogue_doc(self._nlp, turns)
-        doc, vectors = read(self._nlp, doc, start + shift, known, settled)
-        found = to_dialogue(doc)
-
-        def place(mention: Mention) -> Mention:
-            start, end = words[mention.start], words[mention.end - 1] + 1
-            moved = (Candidate(words[a], words[b - 1] + 1, p) for a, b, p in mention.candidates)
-            return replace(mention, start=start, end=end, candidates=tuple(moved))
-
-        new = [m for entity in found.entities for m in entity.mentions if m not in settled]
+        excerpt = Excerpt(transcript, self._ledger, memory, start, self._speakers)
+        doc = dialogue_doc(self._nlp, self._turns(excerpt.ranges))
+        names = speakers_of(layout_of(doc)).names
+        vectors = fresh = self._encode(start, transcript.starts[-1], names)
+        kept = narrow(fresh)
+        if start:
+            vectors = numpy.concatenate([widen(excerpt.vectors), fresh])
+            kept = numpy.concatenate([memory.vectors[: start - memory.start], kept])
+        doc = read(self._nlp, doc, vectors, excerpt.first, excerpt.settled)
+        found, place = to_dialogue(doc), excerpt.place
+        new = [m for entity in found.entities for m in entity.mentions if m.start >= excerpt.first]
         self._heads = dict(zip(map(place, new), heads_of(doc, new), strict=True))
-        self._layers, memory.vectors = found.layers, vectors[recent:]
+        self._layers, memory.vectors = found.layers, kept
         self._ledger.revise(
             start,
             [replace(e, mentions=tuple(map(place, e.mentions))) for e in found.entities],
@@ -169,3 +158,15 @@ class LiveConversation:
             ],
             [replace(b, anaphor=place(b.anaphor), anchor=place(b.anchor)) for b in found.bridges],
         )
+
+    def _encode(self, start: int, end: int, names: dict[str, str]) -> numpy.ndarray:
+        """The vectors of a range of words, read after the turns just before it."""
+        starts, turn = self._transcript.starts, self._transcript.turn_of(start)
+        left = max(min(starts[max(turn - _CONTEXT_TURNS, 0)], start - _CONTEXT_WORDS), 0)
+        left = max(left, start - _MOST_CONTEXT_WORDS)
+        return encode(self._nlp, self._turns([(left, end)]), start - left, names)
+
+    def _turns(self, ranges: list[tuple[int, int]]) -> list[Turn]:
+        # Empty turns keep the speakers in order, and so keep the letters that the encoder reads.
+        turns = [Turn(speaker, "", tokens=()) for speaker in self._speakers if ranges[-1][0]]
+        return turns + [turn for pair in ranges for turn in self._transcript.excerpt(*pair)]

@@ -1,6 +1,5 @@
 """One pass of a pipeline's components over a short Doc that stands for a long conversation."""
 
-from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -9,26 +8,26 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import keys, store
+from ..annotations import dialogue_doc
 from ..annotations.token_map import layout_of, speakers_of
-from ..dialogue import Mention, opening_order
+from ..dialogue import Mention, Turn
 from ..encoder.layer import encode_from
 from ..encoder.shim import shim_of
 from ..errors import DialcorefError
 from ..heads.tabulation import word_table
 from ..heads.word_table import SpanTable
-from ..pipeline.base import Scores
+from ..pipeline.batch import Settled
+from ..pipeline.bridging import BridgingResolver
 from ..pipeline.coref import DialogueCoref
+from ..pipeline.deixis import DeixisResolver
 from ..pipeline.mentions import MentionExtractor
 from ..pipeline.transformer import DialogueTransformer
-from .memory import narrow, widen
 
 _NEEDED = {
     "dialogue_transformer": DialogueTransformer,
     "mention_extractor": MentionExtractor,
     "dialogue_coref": DialogueCoref,
 }
-_CERTAIN = 1e4
 
 
 def check_pipeline(nlp: Language) -> None:
@@ -47,53 +46,46 @@ def fingerprint(nlp: Language) -> str:
     return sha256(repr([t.flatten()[:8].tolist() for t in tensors]).encode()).hexdigest()[:16]
 
 
-def read(
-    nlp: Language, doc: Doc, start: int, vectors: list[Any], settled: Mapping[Mention, str | None]
-) -> tuple[Doc, Any]:
-    """Annotate a Doc from a word on. Returns it, and the narrowed vectors of all its words.
+def encode(nlp: Language, turns: list[Turn], first: int, names: dict[str, str]) -> numpy.ndarray:
+    """The vectors of these turns' words from the `first` on, with the others as their context.
 
-    vectors: of the words before `start`, in parts. settled: their markables and entity ids.
+    names: the speakers' names that have been spoken, which the encoder reads in place of letters.
     """
-    layout = layout_of(doc)
+    [model] = [pipe.model for _, pipe in nlp.pipeline if isinstance(pipe, DialogueTransformer)]
+    layout = layout_of(doc := dialogue_doc(nlp, turns))
+    speakers_of(layout).names.update(names)
+    return model.ops.to_numpy(encode_from(model, doc, first))[layout.tokens[first:]]
+
+
+def read(nlp: Language, doc: Doc, vectors: Any, first: int, settled: list[Settled]) -> Doc:
+    """Annotate a Doc from its `first` word on. vectors: those of all its words.
+
+    The Doc gets a settled mention only where a later one needs it, to show which entity it joins.
+    """
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, DialogueTransformer):
-            encoded, ops = encode_from(pipe.model, doc, start), pipe.model.ops
-            tokens = ops.asarray1i(layout.tokens)
-            if start:
-                earlier: Any = widen(numpy.concatenate(vectors))
-                encoded[tokens[:start]] = ops.asarray2f(earlier)
-            pipe.set_annotations([doc], [encoded])
-        elif isinstance(pipe, MentionExtractor):
-            found = [m for m in store.read_spans(pipe(doc), keys.MENTIONS) if m.start >= start]
-            store.write_mentions(doc, [*sorted(settled, key=opening_order), *found], predicted=True)
-        elif isinstance(pipe, DialogueCoref):
-            pipe.set_annotations([doc], _pinned(pipe.predict([doc]), settled))
+            tokens, rows = layout_of(doc).tokens, vectors
+            if len(tokens) < len(doc):
+                rows = numpy.zeros((len(doc), vectors.shape[1]), "float32")
+                rows[tokens] = vectors
+            pipe.set_annotations([doc], [pipe.model.ops.asarray2f(rows)])
+        elif isinstance(pipe, MentionExtractor | DialogueCoref | DeixisResolver | BridgingResolver):
+            batch = pipe.make_batch([doc])
+            if isinstance(pipe, DialogueCoref):
+                batch.resume(first, settled)
+            elif isinstance(pipe, BridgingResolver):
+                batch.resume(first, [one for one in settled if one.entity])
+            else:
+                batch.resume(first, [])
+            pipe.set_annotations([doc], pipe.predict_batch(batch))
         else:
             doc = pipe(doc)
-    return doc, narrow(ops.to_numpy(encoded[tokens]))
-
-
-def _pinned(scores: Scores, settled: Mapping[Mention, str | None]) -> Scores:
-    """Give each settled mention one antecedent, the last of its entity, or none."""
-    if scores.output is None:
-        return scores
-    latest: dict[str | None, int] = {}
-    antecedents = []
-    for row, mention in enumerate(m for m in scores.batch.mentions[0] if m in settled):
-        antecedents.append(-1 if settled[mention] is None else latest.get(settled[mention], -1))
-        latest[settled[mention]] = row
-    ranking, count = scores.output, len(antecedents)
-    rows = torch.tensor(antecedents, dtype=torch.long, device=ranking.scores.device)
-    ranking.candidates[:count, 0] = rows.clamp(min=0)
-    ranking.scores[:count] = -torch.inf
-    ranking.scores[:count, 0] = torch.where(rows >= 0, _CERTAIN, -torch.inf)
-    return scores
+    return doc
 
 
 def heads_of(doc: Doc, mentions: list[Mention]) -> list[str]:
     """The word by which the rankers find each mention again, from far away."""
     layout = layout_of(doc)
     spans = torch.tensor([(m.start, m.end) for m in mentions], dtype=torch.long).reshape(-1, 2)
-    table = SpanTable(word_table([layout], spans.device), spans)
-    heads = torch.minimum(table.start + table.to_head, table.end - 1)
+    heads = SpanTable(word_table([layout], spans.device), spans).head_word
     return [speakers_of(layout).lower[word] for word in heads.tolist()]

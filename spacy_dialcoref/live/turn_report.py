@@ -3,17 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from ..dialogue import Entity, Mention, opening_order
+from ..dialogue import Entity, Mention
 from ..formats.native.writer import links_to_json
 from .history import Transcript
-from .ledger import Findings
+from .ledger import Findings, in_order
 
 
 def report_turn(transcript: Transcript, found: Findings) -> dict[str, Any]:
     start = transcript.starts[-2]
     mentions: dict[str | None, list[Mention]] = {}
-    for mention in sorted((m for m in found.mentions if m.start >= start), key=opening_order):
-        mentions.setdefault(found.mentions[mention], []).append(mention)
+    for mention, id_ in in_order(found.markables.values()):
+        if mention.start >= start:
+            mentions.setdefault(id_, []).append(mention)
     entities = [
         replace(
             found.entities[id_] if id_ else Entity("", (), referring=False), mentions=tuple(own)
@@ -25,4 +26,4 @@ def report_turn(transcript: Transcript, found: Findings) -> dict[str, Any]:
     links = links_to_json(transcript.span, entities, deixis, bridges)
     for markable in links["non_referring"]:
         del markable["id"]  # It gets one only in the whole conversation.
-    return {"turn": len(transcript.turns) - 1, **links}
+    return {"turn": len(transcript) - 1, **links}

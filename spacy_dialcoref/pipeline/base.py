@@ -96,10 +96,12 @@ class DialoguePipe(TrainablePipe):
                 f'"{self.name}" needs doc.spans["{keys.MENTIONS}"]. Run "mention_extractor" '
                 f"before it, or put your own spans there."
             )
-        batch = self.make_batch(docs)
+        return self.predict_batch(self.make_batch(docs))
+
+    def predict_batch(self, batch: Batch) -> Scores:
         if self._is_empty(batch):
             return Scores(batch, None)
-        return Scores(batch, self.model.predict((docs, batch.query(self.device))))
+        return Scores(batch, self.model.predict((batch.docs, batch.query(self.device))))
 
     def update(
         self,

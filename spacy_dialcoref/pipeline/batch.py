@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import torch
 from spacy.tokens import Doc
@@ -14,12 +15,28 @@ from ..heads.tabulation import word_table
 from ..heads.word_table import Query
 
 
+class Settled(NamedTuple):
+    """A mention that a live conversation has decided for good. entity: None if it does not refer.
+
+    meanings: a pronoun's candidates, each as its entity, a phrase for that, and its chance.
+    """
+
+    mention: Mention
+    entity: str | None
+    participant: str | None = None
+    meanings: Sequence[tuple[str, Mention, float]] = ()
+
+
 class Batch:
     """mentions: each Doc's, in opening order. A *row* is a mention's place among all of them.
 
     anaphors: the rows to resolve, ascending; all of them if None.
     entities: for each row, a number that the rows of one entity share.
     """
+
+    # Only `resume` sets these.
+    first_word = 0
+    settled: Sequence[Settled] = ()
 
     def __init__(
         self,
@@ -34,6 +51,21 @@ class Batch:
         self.layouts = [layout_of(doc) for doc in docs]
         self.word_starts = list(accumulate((len(a.tokens) for a in self.layouts), initial=0))
         self.row_starts = list(accumulate(map(len, mentions), initial=0))
+
+    def resume(self, first_word: int, settled: Sequence[Settled]) -> None:
+        """Ask about one Doc from a word on. Before it, only `settled` can be antecedents."""
+        [own], earlier = self.mentions, [one.mention for one in settled]
+        dropped = sum(mention.start < first_word for mention in own)
+        asked = range(len(own)) if self.anaphors is None else self.anaphors
+        self.anaphors = [row - dropped + len(earlier) for row in asked if row >= dropped]
+        if self.entities is not None:
+            ids = {one.mention: one.entity for one in settled}
+            keys = [*ids.values(), *(ids.get(own[n], n) for n in self.entities[dropped:])]
+            firsts: dict[object, int] = {}
+            self.entities = [firsts.setdefault(key, row) for row, key in enumerate(keys)]
+        self.first_word, self.settled = first_word, settled
+        self.mentions = [[*earlier, *own[dropped:]]]
+        self.row_starts = [0, len(self.mentions[0])]
 
     def rows(self) -> Iterator[tuple[int, Mention]]:
         """Each row's document and mention."""
@@ -66,7 +98,8 @@ class Batch:
             for values in (self.anaphors, self.entities)
         )
         words = word_table(self.layouts, device)
-        return Query(words, self.spans(self.mentions, device), anaphors, entities)
+        spans = self.spans(self.mentions, device)
+        return Query(words, spans, anaphors, entities, first_word=self.first_word)
 
 
 def number_entities(

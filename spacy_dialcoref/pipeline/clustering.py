@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..dialogue import Candidate, Entity, Mention
 from ..english import Claim, Speakers
-from ..english.words import POINTING, pronoun_of
+from ..english.words import NO_SPEAKER, POINTING, pronoun_of
 from .base import DECIMALS
+from .batch import Settled
 
 # (index of an earlier mention, probability), likeliest first.
 Choices = Sequence[tuple[int, float]]
@@ -24,9 +25,21 @@ class Naming(NamedTuple):
 
     threshold: float
     calibrate: Callable[[float], float]
+    uncalibrate: Callable[[float], float]
 
 
-@dataclass
+class _Traits(NamedTuple):
+    """The speaker whom a mention is, who says it as "you", and who says it as "my ..."."""
+
+    claim: Claim | None
+    owner: str | None
+    addresser: str | None
+    possessor: str | None
+    is_pronoun: bool
+    points: bool
+
+
+@dataclass(slots=True)
 class _Cluster:
     id: str
     mentions: list[Mention] = field(default_factory=list)
@@ -58,26 +71,60 @@ def cluster_mentions(
     bias: float,
     claims: Mapping[Mention, Claim],
     naming: Naming,
+    settled: Sequence[Settled] = (),
 ) -> list[Entity]:
     """Link each mention, left to right, to an entity that is likelier than its being new.
 
     new: each mention's probability of having no antecedent, which `bias` multiplies.
     members: for some mentions, the earlier ones that would make up its split antecedent.
     claims: the mentions that are known to be one speaker, or to be none.
+    settled: the first of `mentions`, which `antecedents`, `new` and the keys of `members` skip.
+        Their entities are returned only as far as the other mentions need them.
     """
     state = _Clustering(speakers, mentions, claims, naming)
+    state.resume(settled)
+    counts = [len(cluster.mentions) for cluster in state.clusters]
     for index, choices in enumerate(antecedents):
         state.add(choices, new[index], bias, members.get(index, ()))
-    return [Entity(one.id, tuple(one.mentions), one.members) for one in state.clusters]
+    parts = {id_ for cluster in state.clusters for id_ in cluster.members} if settled else ()
+    for cluster, count in zip(state.clusters, counts, strict=False):
+        if cluster.owner:
+            del cluster.mentions[: count - 1]
+        elif len(cluster.mentions) == count and cluster.id not in parts:
+            cluster.mentions.clear()
+        elif not count and cluster.named_by:
+            cluster.mentions.insert(0, cluster.named_by)
+    return [Entity(c.id, tuple(c.mentions), c.members) for c in state.clusters if c.mentions]
+
+
+def settled_claims(speakers: Speakers, settled: Sequence[Settled]) -> dict[Mention, Claim]:
+    """A participant's mentions stay theirs, and a "you" that a crowd gave to no one stays so."""
+    claims = {}
+    for mention, _, participant, _ in settled:
+        word = pronoun_of(speakers.lower[mention.start : mention.end])
+        if (
+            participant
+            or word in NO_SPEAKER
+            or (speakers.is_crowd and speakers.is_address(mention))
+        ):
+            claims[mention] = Claim(participant)
+    return claims
 
 
 def link_best(
-    mentions: Sequence[Mention], antecedents: Sequence[Choices], new: Sequence[float], bias: float
+    mentions: Sequence[Mention],
+    antecedents: Sequence[Choices],
+    new: Sequence[float],
+    bias: float,
+    settled: Sequence[Settled] = (),
 ) -> list[Entity]:
     """The papers' way: the best single antecedent decides."""
-    chains: list[list[Mention]] = []
-    chain_of: list[int] = []
-    for mention, choices, own in zip(mentions, antecedents, new, strict=True):
+    numbers: dict[object, int] = {}
+    chain_of = [numbers.setdefault(one.entity or one.mention, len(numbers)) for one in settled]
+    chains: list[list[Mention]] = [[] for _ in numbers]
+    for one, number in zip(settled, chain_of, strict=True):
+        chains[number].append(one.mention)
+    for mention, choices, own in zip(mentions[len(settled) :], antecedents, new, strict=True):
         number, score = len(chains), own
         if choices and choices[0][1] > own * bias:
             number = chain_of[choices[0][0]]
@@ -104,14 +151,31 @@ class _Clustering:
         self.meanings: list[Chances] = []
         self.latest: dict[str, Mention] = {}  # Each speaker's.
 
+    def resume(self, settled: Sequence[Settled]) -> None:
+        """Take mentions as they were decided, with the doubts that were left."""
+        speakers, numbers = self.speakers, dict[object, int]()
+
+        def number_of(entity: object) -> int:
+            if entity not in numbers:
+                numbers[entity] = self._start()
+            return numbers[entity]
+
+        for mention, entity, owner, candidates in settled:
+            own, meanings = number_of(entity or mention), Chances()
+            for other, name, chance in candidates:
+                meanings[number := number_of(other)] = self.naming.uncalibrate(chance)
+                self.clusters[number].named_by = self.clusters[number].named_by or name
+            traits = self._traits(mention)
+            if self.clusters[own].named_by and traits.points and not meanings and mention.score:
+                meanings[own] = self.naming.uncalibrate(mention.score)
+            is_learned = traits.points or (speakers.is_crowd and traits.addresser)
+            is_doubtful = owner and (is_learned or not traits.is_pronoun)
+            chance = (mention.score or 0.0) if is_doubtful else 1.0
+            self._join(own, mention, traits, meanings, chance)
+
     def add(self, choices: Choices, new: float, bias: float, members: Sequence[int]) -> None:
-        speakers, clusters = self.speakers, self.clusters
-        mention = self.mentions[len(self.cluster_of)]
-        words, claim = speakers.lower[mention.start : mention.end], self.claims.get(mention)
-        addresser = speakers.speaker_of(mention) if speakers.is_address(mention) else None
-        possessor, owner = speakers.possessor(mention), claim and claim.speaker
-        pronoun = pronoun_of(words)
-        is_word, points = pronoun is not None, pronoun in POINTING
+        clusters, mention = self.clusters, self.mentions[len(self.cluster_of)]
+        claim, owner, addresser, possessor, is_word, points = traits = self._traits(mention)
         links = self._links(choices, owner, possessor)
         meanings = self._meanings(choices) if points else {}
         if claim or addresser:
@@ -132,9 +196,11 @@ class _Clustering:
             offered = {n: p for n, p in links.items() if is_open and clusters[n].named_by}
             best, score = -1, 0.0
         if best < 0 or score < self.naming.threshold:
-            best, score = max(links.items(), key=lambda pair: pair[1], default=(-1, 0.0))
+            best, score = max(links.items(), key=itemgetter(1), default=(-1, 0.0))
             if best < 0 or score <= new * bias:
-                best, score = self._start(mention, members), new
+                # A phrase that holds the mention is no member: "their" is not "their landlord".
+                before = [m for m in members if self.mentions[m].end <= mention.start]
+                best, score = self._start(before), new
         if claim and owner and claim.chance < 1:
             score = claim.chance
         candidates = tuple(
@@ -145,23 +211,42 @@ class _Clustering:
         if claim and addresser and (who := owner or claim.doubted):
             name = self.latest.get(who, mention if owner else None)
             candidates = (Candidate(name.start, name.end, _rounded(claim.chance)),) if name else ()
-        cluster = clusters[best]
-        if claim and owner:
-            self.latest[owner] = mention
-            cluster.owner_chance = max(cluster.owner_chance, claim.chance)
-        cluster.mentions.append(
-            Mention(mention.start, mention.end, None, _rounded(score), candidates=candidates)
+        linked = Mention(mention.start, mention.end, None, _rounded(score), (), (), candidates)
+        # A phrase names its own entity surely, but a speaker only as surely as it is linked.
+        chance = claim.chance if claim and owner else score if clusters[best].owner else 1.0
+        self._join(best, linked, traits, meanings, chance)
+
+    def _traits(self, mention: Mention) -> _Traits:
+        speakers, claim = self.speakers, self.claims.get(mention)
+        owner, word = (
+            claim and claim.speaker,
+            pronoun_of(speakers.lower[mention.start : mention.end]),
         )
-        if owner or not is_word:
+        if word is None:
+            return _Traits(claim, owner, None, speakers.possessor(mention), False, False)
+        addresser = speakers.speaker_of(mention) if speakers.is_address(mention) else None
+        return _Traits(claim, owner, addresser, None, True, word in POINTING)
+
+    def _join(
+        self, number: int, mention: Mention, traits: _Traits, meanings: Chances, chance: float
+    ) -> None:
+        """meanings: those of a pointing pronoun. chance: that any other mention is its entity's."""
+        cluster, owner = self.clusters[number], traits.owner
+        cluster.mentions.append(mention)
+        if owner:
+            self.latest[owner], cluster.owner = mention, owner
+            cluster.owner_chance = max(cluster.owner_chance, chance)
+        elif traits.claim:
+            cluster.is_no_speaker = True
+        if owner or not traits.is_pronoun:
             cluster.named_by = mention
-        cluster.owner = owner or cluster.owner
-        cluster.is_no_speaker |= claim is not None and not owner
-        cluster.possessors.update(filter(None, [possessor]))
-        cluster.addressers.update(filter(None, [addresser]))
-        self.cluster_of.append(best)
-        if not points and cluster.named_by:
-            # A phrase names its own entity surely, but a speaker only as surely as it is linked.
-            meanings = {best: claim.chance if claim and owner else score if cluster.owner else 1.0}
+        if traits.possessor:
+            cluster.possessors.add(traits.possessor)
+        if traits.addresser:
+            cluster.addressers.add(traits.addresser)
+        self.cluster_of.append(number)
+        if not traits.points:
+            meanings = {number: chance} if cluster.named_by else {}
         self.meanings.append(meanings)
 
     def _links(self, choices: Choices, owner: str | None, possessor: str | None) -> Chances:
@@ -187,16 +272,15 @@ class _Clustering:
                 totals[number] = totals.get(number, 0.0) + probability * chance
         return {number: chance for number, chance in totals.items() if chance > _NEGLIGIBLE}
 
-    def _start(self, mention: Mention, members: Sequence[int]) -> int:
-        # A phrase that holds the mention is no member of it: "their" is not "their landlord".
-        before = (m for m in members if self.mentions[m].end <= mention.start)
-        ids = (self.clusters[n].id for n in sorted({self.cluster_of[m] for m in before}))
-        self.clusters.append(_Cluster(str(len(self.clusters) + 1), members=tuple(ids)))
+    def _start(self, members: Sequence[int] = ()) -> int:
+        numbers = sorted({self.cluster_of[m] for m in members}) if members else ()
+        ids = tuple([self.clusters[n].id for n in numbers])
+        self.clusters.append(_Cluster(str(len(self.clusters) + 1), members=ids))
         return len(self.clusters) - 1
 
 
 def _likeliest(chances: Chances) -> list[tuple[int, float]]:
-    return nlargest(_MOST_CANDIDATES, chances.items(), key=lambda pair: pair[1]) if chances else []
+    return sorted(chances.items(), key=itemgetter(1), reverse=True)[:_MOST_CANDIDATES]
 
 
 def _rounded(chance: float) -> float:

@@ -33,6 +33,12 @@ def calibrator(calibration: Sequence[float]) -> Callable[[float], float]:
     return calibrate
 
 
+def inverse(calibration: Sequence[float]) -> tuple[float, float]:
+    """The calibration that undoes this one. A flat one has none, and is left."""
+    slope, offset = calibration
+    return (1 / slope, -offset / slope) if slope else (1.0, 0.0)
+
+
 def choose_links(nlp: Language, links: str) -> None:
     """The choice "likely" keeps each resolver's `FILTERS`, and "all" lifts them."""
     if links not in LINKS:

@@ -15,8 +15,8 @@ from ..english import describe_entities, find_claims
 from ..errors import DialcorefError
 from .base import LISTENER, DialoguePipe, Scores
 from .batch import Batch
-from .clustering import Naming, cluster_mentions, link_best
-from .confidence import calibrator
+from .clustering import Naming, cluster_mentions, link_best, settled_claims
+from .confidence import calibrator, inverse
 from .coref_losses import MEMBER_PRIOR, coref_loss
 from .linking import likely_candidates
 from .partial_labels import snapped
@@ -50,20 +50,23 @@ class DialogueCoref(DialoguePipe):
         members = likely_candidates(ranking, membership, cfg["member_threshold"])
         personal = ranking.anaphor_logits[:, 1].sigmoid().tolist()
         bias = exp(cfg["dummy_score"] / cfg["temperature"])
-        naming = Naming(cfg["pronoun_threshold"], calibrator(cfg["calibration"]))
+        calibrations = cfg["calibration"], inverse(cfg["calibration"])
+        naming = Naming(cfg["pronoun_threshold"], *map(calibrator, calibrations))
+        settled = batch.settled
         for number, (doc, rows) in enumerate(zip(docs, batch.row_ranges(), strict=True)):
-            speakers, mentions, first = (
-                speakers_of(batch.layouts[number]),
-                batch.mentions[number],
-                rows.start,
-            )
+            speakers, mentions = speakers_of(batch.layouts[number]), batch.mentions[number]
+            # Settled mentions have rows as antecedents, and none in the ranking.
+            first, rows = rows.start, rows[: len(rows) - len(settled)]
             choices = [[(row - first, p) for row, p in antecedents[anaphor]] for anaphor in rows]
             own_new, chances = new[first : rows.stop], personal[first : rows.stop]
-            is_personal = dict(zip(mentions, chances, strict=True))
+            is_personal = dict(zip(mentions[len(settled) :], chances, strict=True))
             threshold = cfg["address_threshold"]
             claims = find_claims(speakers, is_personal, store.read_addressees(doc), threshold)
+            claims |= settled_claims(speakers, settled)
             if cfg["by_entity"]:
-                parts = {a - first: [row - first for row, _ in members[a]] for a in rows}
+                parts = {
+                    a - first: [row - first for row, _ in members[a]] for a in rows if members[a]
+                }
                 entities = cluster_mentions(
                     speakers,
                     mentions,
@@ -73,9 +76,10 @@ class DialogueCoref(DialoguePipe):
                     bias=bias,
                     claims=claims,
                     naming=naming,
+                    settled=settled,
                 )
             else:
-                entities = link_best(mentions, choices, own_new, bias)
+                entities = link_best(mentions, choices, own_new, bias, settled)
             addressed = {
                 m: p for m, p in is_personal.items() if m not in claims and speakers.is_address(m)
             }

@@ -1,4 +1,5 @@
 import pytest
+import spacy
 from huggingface_hub import constants
 
 
@@ -17,3 +18,8 @@ def fitted(trained):
 @pytest.fixture(scope="session")
 def folder(saved):
     return saved
+
+
+@pytest.fixture(scope="session")
+def small():
+    return spacy.load("en_dialcoref", config={"preset": "small"})

@@ -38,6 +38,8 @@ def test_the_benchmark_reports_every_figure(folder, tiny_encoder, capsys, monkey
     assert 0 < 0.8 * results["agreement"]["links"] < results["agreement"]["same"]
     table = "".join(describe_results(results))
     assert all(part in table for part in ("baseline", "Agreement", "One meeting", "Many", "Live"))
+    assert all(call in table for call in ("whole meeting", "follow_up takes", "standalone() takes"))
+    assert results["live"]["times_whole"] > 1
 
 
 def test_a_mistake_in_the_measuring_process_is_one_message(capsys):

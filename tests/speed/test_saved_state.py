@@ -16,8 +16,9 @@ import spacy
 from spacy_dialcoref import DialcorefError, LiveConversation, Turn
 from spacy_dialcoref.evaluation.benchmark.texts import Texts
 from spacy_dialcoref.formats.native.writer import to_json
-from spacy_dialcoref.live import passes
+from spacy_dialcoref.live import live_conversation as module
 from tests.pipeline import tiny
+from tests.speed.test_live import entity_of
 
 VERSION_1 = Path(__file__).parents[1] / "pipeline" / "version-1"
 SAID = [(turn.speaker, turn.text) for dialogue in tiny.DIALOGUES for turn in dialogue.turns]
@@ -72,14 +73,14 @@ def test_the_state_is_of_one_conversation_alone(saved):
 
 def test_the_state_stays_under_2_mb_with_a_large_encoder(trained, monkeypatch):
     # Noise of that width, which does not compress, beside each of the tiny encoder's vectors.
-    noise, narrow, widen = numpy.random.default_rng(0), passes.narrow, passes.widen
+    noise, narrow, widen = numpy.random.default_rng(0), module.narrow, module.widen
     width = trained.get_pipe("transformer").model.get_dim("nO")
 
     def padded(vectors):
         return narrow(numpy.hstack([vectors, noise.normal(size=(len(vectors), 1024 - width))]))
 
-    monkeypatch.setattr(passes, "narrow", padded)
-    monkeypatch.setattr(passes, "widen", lambda rows: widen(rows)[:, :width])
+    monkeypatch.setattr(module, "narrow", padded)
+    monkeypatch.setattr(module, "widen", lambda rows: widen(rows)[:, :width])
     monkeypatch.setitem(trained.get_pipe("mention_extractor").cfg, "threshold", 1e-4)
     live, chance, sizes = LiveConversation(trained), random.Random(0), []
     for _ in range(3):
@@ -93,17 +94,30 @@ def test_pickling_names_to_bytes(trained):
         pickle.dumps(LiveConversation(trained))
 
 
-def test_a_damaged_state_a_later_one_and_another_models_are_refused(trained, tiny_encoder):
+def test_a_damaged_state_and_a_later_one_are_refused(trained):
     live = LiveConversation(trained)
     live.add(*SAID[0])
     state = live.to_bytes()
-    for damaged in (b"", state[:-3], state[:50] + b"?" + state[51:], zlib.compress(b"[]"), "text"):
+    changed = [state[:at] + bytes([state[at] ^ 1]) + state[at + 1 :] for at in (50, len(state) - 9)]
+    for damaged in (b"", state[:-3], *changed, zlib.compress(b"[]"), "text"):
         with pytest.raises(DialcorefError, match="it is damaged"):
             LiveConversation.from_bytes(trained, damaged)
     with pytest.raises(DialcorefError, match="Upgrade"):
-        LiveConversation.from_bytes(trained, zlib.compress(b'{"version": 2}'))
-    with pytest.raises(DialcorefError, match="another model"):
-        LiveConversation.from_bytes(tiny.build(tiny_encoder), state)
+        LiveConversation.from_bytes(trained, zlib.compress(b'{"version": 3}'))
+
+
+def test_another_model_goes_on_with_vectors_of_its_own(trained, small):
+    live = LiveConversation(trained, revise=0)
+    assert LiveConversation.from_bytes(small, live.to_bytes()).add(*SAID[0])["entities"]
+    first = live.add(*SAID[0])
+    for turn in long_turns(4, 22):
+        live.add(*turn)
+    moved = LiveConversation.from_bytes(small, live.to_bytes())
+    assert to_json(moved.dialogue) == to_json(live.dialogue) and len(live.dialogue.words) > 900
+    again = LiveConversation.from_bytes(small, moved.to_bytes())
+    last = moved.add("Mara", "I spoke to my sister.")
+    assert again.add("Mara", "I spoke to my sister.") == last
+    assert entity_of(last, "my sister")["id"] == entity_of(first, "my sister")["id"]
 
 
 def test_a_state_of_version_1_opens(monkeypatch):

@@ -1,6 +1,6 @@
 """The measurements. Each is run in a process of its own, on a pipeline that was just loaded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, pairwise
 from statistics import median
 from typing import Any
@@ -11,12 +11,14 @@ from ...annotations import dialogue_doc, to_dialogue
 from ...dialogue import Dialogue
 from ...encoder.layer import encoders_of
 from ...errors import DialcorefError
+from ...follow_ups.standalone import follow_up
 from ...live import LiveConversation
 from ...pipeline.transformer import DialogueTransformer
 from .meters import Timed, now, peak_megabytes
 from .texts import Texts, count_words
 
 _EARLY_TURN, _AROUND = 50, 10
+_CHAT_TURNS, _CALLS = 20, 9
 
 
 def time_pipeline(nlp: Language, dialogues: Iterable[Dialogue]) -> dict[str, float]:
@@ -95,12 +97,40 @@ def measure_live(nlp: Language, texts: Texts, late_turn: int) -> dict[str, Any]:
     turns = list(islice(texts.turns(), late_turn + _AROUND))
     early, late = (slice(turn - _AROUND, turn + _AROUND) for turn in (_EARLY_TURN, late_turn))
     turns[late] = turns[early]
-    live, seconds = LiveConversation(nlp), []
-    for turn in turns:
-        started = now()
-        live.add_turn(turn)
-        seconds.append(now() - started)
+    live = LiveConversation(nlp)
+    seconds = [_seconds(live.add_turn, turn) for turn in turns]
+    whole = time_pipeline(nlp, [Dialogue("meeting", tuple(turns))])["seconds"]
+    state = live.to_bytes()
     return {
         "turns": [_EARLY_TURN, late_turn],
         "seconds": [median(seconds[early]), median(seconds[late])],
+        "times_whole": sum(seconds) / whole,
+        "restore_seconds": median(
+            _seconds(LiveConversation.from_bytes, nlp, state) for _ in range(_CALLS)
+        ),
+        **_measure_follow_ups(nlp, texts),
     }
+
+
+def _measure_follow_ups(nlp: Language, texts: Texts) -> dict[str, float]:
+    """Each is the median over several chats, so that no call finds its own text in a cache."""
+    runs = []
+    for chat in islice(texts.with_assistant(_CHAT_TURNS), _CALLS):
+        live = LiveConversation(nlp)
+        for turn in chat:
+            live.add(*turn)
+        two_turns = "\n".join(f"{speaker}: {text}" for speaker, text in chat[-2:])
+        runs.append(
+            {
+                "two_turns_seconds": _seconds(nlp, two_turns),
+                "standalone_seconds": _seconds(live.standalone),
+                "follow_up_seconds": _seconds(follow_up, nlp, chat),
+            }
+        )
+    return {name: median(run[name] for run in runs) for name in runs[0]}
+
+
+def _seconds(call: Callable[..., Any], *arguments: Any) -> float:
+    started = now()
+    call(*arguments)
+    return now() - started

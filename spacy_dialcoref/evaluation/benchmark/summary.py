@@ -27,11 +27,23 @@ def describe_results(results: dict[str, Any]) -> Iterator[str]:
         peaks = ", ".join(f"{_megabytes(peak)} after {count:,}" for count, peak in pairs)
         yield f"\nMany chats: peak {peaks}\n"
     if live := results.get("live"):
-        (early, late), (before, after) = live["turns"], live["seconds"]
-        yield (
-            f"\nLive: turn {early:,} takes {before * 1000:.0f} ms, turn {late:,} takes "
-            f"{after * 1000:.0f} ms ({after / before:.2f} times as long)\n"
-        )
+        yield from _short_calls(live)
+
+
+def _short_calls(live: dict[str, Any]) -> Iterator[str]:
+    (early, late), (before, after) = live["turns"], live["seconds"]
+    yield (
+        f"\nLive: turn {early:,} takes {before * 1000:.0f} ms, turn {late:,} takes "
+        f"{after * 1000:.0f} ms ({after / before:.2f} times as long)\n"
+        f"  A turn costs {live['times_whole']:.1f} times its words in a whole meeting\n"
+        f"  Restoring the state takes {live['restore_seconds'] * 1000:.0f} ms\n"
+        f"\nAfter 20 turns of a chat, against {live['two_turns_seconds'] * 1000:.0f} ms for "
+        "nlp(text) on the last two:\n"
+    )
+    for call, name in (("follow_up", "follow_up"), ("live.standalone()", "standalone")):
+        seconds = live[f"{name}_seconds"]
+        times = seconds / live["two_turns_seconds"]
+        yield f"  {call} takes {seconds * 1000:.0f} ms ({times:.1f} times as long)\n"
 
 
 def _speed(results: dict[str, Any]) -> Iterator[str]:

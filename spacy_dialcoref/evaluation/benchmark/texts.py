@@ -38,6 +38,16 @@ class Texts:
         every = chain.from_iterable(d.turns for d in self.meetings or self.chats)
         return cycle(turn for turn in every if turn.text.strip())
 
+    def with_assistant(self, turns: int) -> Iterator[list[tuple[str, str]]]:
+        """The chats' words, or failing that the meetings', as chats that a user speaks last in."""
+        said = (
+            turn.text for turn in Texts(self.chats, [] if self.chats else self.meetings).turns()
+        )
+        while True:
+            yield [
+                ("user" if left % 2 else "assistant", next(said)) for left in range(turns, 0, -1)
+            ]
+
     def meeting(self, words: int) -> Dialogue:
         return Dialogue("meeting", tuple(_turns_up_to(self.turns(), words)))
 
