@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 from .words import DEMONSTRATIVES, FIRST_PLURAL, FIRST_SINGULAR, PERSONAL_PRONOUNS, SECOND
@@ -50,6 +51,7 @@ PREPOSITIONS = _words(
     "inside into near of off on onto outside over through to toward towards under upon with "
     "within without"
 )
+POSTMODIFIERS = (PREPOSITIONS - {"of"}) | {"called", "named", "like"}
 HESITATIONS = _words("uh um uhm er erm ah eh mm hmm")
 GREETINGS = _words("bye cheers goodbye greetings hello hey hi hiya howdy")
 # A sentence of these alone says nothing. The released weights were trained with exactly this list.
@@ -133,6 +135,14 @@ def is_form_of(word: str, verbs: frozenset[str]) -> bool:
 
 def is_verb(word: str) -> bool:
     return is_participle(word) or is_form_of(word, _ALL_VERBS)
+
+
+def find_after_noun(words: Sequence[str], positions: Sequence[int], wanted: frozenset[str]) -> int:
+    """The index in `positions` of the first wanted word that follows a noun, else the length."""
+    for index, position in enumerate(positions[1:], 1):
+        if words[position] in wanted and "-" not in words[position - 1 : position + 2]:
+            return index
+    return len(positions)
 
 
 def third_singular(verb: str) -> str:

@@ -11,10 +11,13 @@ NEUTER = frozenset({"it", "its", "itself"})
 THIRD_PLURAL = frozenset({"they", "them", "their", "theirs", "themselves", "'em"})
 DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
 THIRD = MASCULINE | FEMININE | NEUTER | THIRD_PLURAL
+# Those that a follow-up spells out: no reflexive, and no possessive that stands alone.
+THIRD_PLAIN = frozenset("it its they them their he him his she her".split())
 # The pronouns that stand for something that the talk has named, or points at.
 POINTING = THIRD | DEMONSTRATIVES
+POINTING_PLURAL = THIRD_PLURAL | {"these", "those"}
 # A thing or a group is never a participant.
-NO_SPEAKER = NEUTER | THIRD_PLURAL | FIRST_PLURAL | {"these", "those"}
+NO_SPEAKER = NEUTER | FIRST_PLURAL | POINTING_PLURAL
 PERSONAL_PRONOUNS = FIRST_SINGULAR | FIRST_PLURAL | SECOND | THIRD
 PRONOUNS = PERSONAL_PRONOUNS | DEMONSTRATIVES | {"here", "there", "one", "which", "who"}
 # The released weights were trained with exactly these three lists, and with the groups above.

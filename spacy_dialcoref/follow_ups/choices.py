@@ -10,8 +10,8 @@ from ..english import lexicon
 from ..english.words import THIRD_PLURAL
 from . import morphology
 from .chooser import FORMS, PREPOSITIONS, FollowUpHead
-from .cues import read_question
 from .ordinals import picked_stems
+from .question import Question
 from .talk import Talk
 from .topics import Topic, overlap, remembered_turns
 
@@ -55,19 +55,19 @@ def choose(head: FollowUpHead, talk: Talk, turn: int) -> list[Choice]:
 def _choices(head: FollowUpHead, talk: Talk, vectors: Tensor, turn: int) -> Iterator[Choice]:
     if not 0 < len(talk.span(turn)) <= _LONGEST_QUESTION:
         return
-    question = read_question(talk, turn)
+    question = Question(talk, turn, head.features)
     if not question.topics:
         return
     slots = head.slots(question, vectors)
     asked = talk.key(question.span)
     for at, slot, chances in zip(question.slots, slots, head.choose(slots), strict=True):
         # Nested phrases split the probability that is due to the words that they share.
-        offered = chances[1:] * [_may_fill(talk, at, topic) for topic in question.topics]
-        likely = numpy.argsort(-offered, kind="stable")[:12].tolist()
+        allowed = chances[1:] * [_may_fill(talk, at, topic) for topic in question.topics]
+        likely = numpy.argsort(-allowed, kind="stable")[:12].tolist()
         keys = [question.topics[index].key - asked for index in likely]
         overlaps = numpy.array([[overlap(a, b) for a in keys] for b in keys])
         # But a fragment of two likely phrases is no phrase.
-        scores = overlaps @ offered[likely] * (offered[likely] >= offered.max() / 2)
+        scores = overlaps @ allowed[likely] * (allowed[likely] >= allowed.max() / 2)
         best = likely[scores.argmax()]
         best = _situation(talk, at, question.topics, best)
         places = head.place(slot, best)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import DialcorefError
-from .cues import Question
+from .question import FEATURES, Question
 
 VERSION = 1
 PREPOSITIONS = tuple("of in for about on to from with by at during".split())
@@ -23,18 +24,18 @@ FORMS = ("bare", "whole", "instead", *PREPOSITIONS)
 
 
 class Slot(NamedTuple):
-    """One slot of a question. Vectors come first in a row, and cues after them.
+    """One slot of a question. Vectors come first in a row, and features after them.
 
-    words: (words, width). opening: (width). offers: (topics, width).
+    words: (words, width). opening: (width). candidates: (topics, width).
     """
 
     words: Tensor
     opening: Tensor
-    offers: Tensor
+    candidates: Tensor
 
 
 class Network(nn.Module):
-    """Sizes are those of a Slot's rows."""
+    """Sizes are those of a Slot's rows. Saved weights call a candidate's row an `offer`."""
 
     def __init__(self, *, vector: int, word: int, opening: int, offer: int, hidden: int) -> None:
         super().__init__()
@@ -56,11 +57,11 @@ class Network(nn.Module):
         pooled = torch.cat([words.amax(1), words.sum(1) / torch.tensor(lengths)[:, None]], 1)
         openings = self.opening(self._blur(torch.stack([slot.opening for slot in slots])))
         asked = self.dropout((openings + self.question(self.dropout(pooled))).relu())
-        counts = [len(slot.offers) for slot in slots]
-        offers = self._blur(torch.cat([slot.offers for slot in slots]))
+        counts = [len(slot.candidates) for slot in slots]
+        candidates = self._blur(torch.cat([slot.candidates for slot in slots]))
         gates = self.gate(asked).repeat_interleave(torch.tensor(counts), 0)
-        fits = self.fit(self.dropout((self.offer(offers) + gates).relu()))
-        fits = (fits + self.plain_fit(offers[:, self.vector :]))[:, 0]
+        fits = self.fit(self.dropout((self.offer(candidates) + gates).relu()))
+        fits = (fits + self.plain_fit(candidates[:, self.vector :]))[:, 0]
         fits = pad_sequence(list(fits.split(counts)), batch_first=True, padding_value=-1e4)
         # Whether anything is needed is kept apart from which, so that a long answer, with its
         # many phrases, does not make a complete question look incomplete.
@@ -73,16 +74,20 @@ class Network(nn.Module):
         """(slots, words, forms) log-probabilities of where and how each slot's topic goes in."""
         words = pad_sequence([slot.words for slot in slots], batch_first=True)
         following = nn.functional.pad(words[:, 1:, : self.vector], (0, 0, 0, 1))
-        offers = torch.stack([slot.offers[at] for slot, at in zip(slots, topics, strict=True)])
+        candidates = torch.stack(
+            [slot.candidates[at] for slot, at in zip(slots, topics, strict=True)]
+        )
         sites = self.site(torch.cat([self._blur(words), self.vector_dropout(following)], 2))
-        scores = self.form(self.dropout((sites + self.placed(self._blur(offers))[:, None]).relu()))
+        scores = self.form(
+            self.dropout((sites + self.placed(self._blur(candidates))[:, None]).relu())
+        )
         lengths = torch.tensor([len(slot.words) for slot in slots])
         scores[torch.arange(words.shape[1]) >= lengths[:, None]] = -1e4
         return scores.flatten(1).log_softmax(1).view_as(scores)
 
     def _blur(self, rows: Tensor) -> Tensor:
-        vectors, cues = rows[..., : self.vector], rows[..., self.vector :]
-        return torch.cat([self.vector_dropout(vectors), cues], -1) if self.training else rows
+        vectors, features = rows[..., : self.vector], rows[..., self.vector :]
+        return torch.cat([self.vector_dropout(vectors), features], -1) if self.training else rows
 
 
 class FollowUpHead:
@@ -91,7 +96,10 @@ class FollowUpHead:
     It averages a few small networks, which read the encoder's main principal components.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, features: Iterable[str] = FEATURES) -> None:
+        self.features = frozenset(features)
+        if unknown := sorted(self.features.difference(FEATURES)):
+            raise DialcorefError(f"Unknown features {unknown}. Choose from {sorted(FEATURES)}.")
         self.sizes: dict[str, int] = {}
         self.networks: list[Network] = []
         self.mean, self.axes = torch.empty(0), torch.empty(0, 0)
@@ -106,19 +114,14 @@ class FollowUpHead:
     def slots(question: Question, vectors: Tensor) -> list[Slot]:
         """vectors: of the whole conversation, reduced."""
         own = vectors[question.span.start : question.span.stop]
-        words = torch.cat([own, torch.from_numpy(question.words)], 1)
-        topics = torch.stack([vectors[positions].mean(0) for positions in question.spread])
-        slots = []
-        for at, cues, offers in zip(
-            question.slots, question.openings, question.offers, strict=True
-        ):
-            vector = own.mean(0) if at is None else vectors[at]
-            likeness = torch.cosine_similarity(topics, vector[None])[:, None]
-            opening = torch.cat([vector, torch.from_numpy(cues)])
-            slots.append(
-                Slot(words, opening, torch.cat([topics, likeness, torch.from_numpy(offers)], 1))
-            )
-        return slots
+        words = torch.cat([own, torch.from_numpy(question.word_features)], 1)
+        topics = _topic_vectors(question, vectors)
+        asked = torch.stack([own.mean(0) if at is None else vectors[at] for at in question.slots])
+        likeness = torch.cosine_similarity(topics[None], asked[:, None], 2)[..., None]
+        openings = torch.cat([asked, torch.from_numpy(question.slot_features)], 1)
+        parts = topics.expand(len(asked), -1, -1), likeness
+        candidates = torch.cat([*parts, torch.from_numpy(question.candidate_features)], 2)
+        return [Slot(words, *rows) for rows in zip(openings, candidates, strict=True)]
 
     @torch.no_grad()
     def choose(self, slots: Sequence[Slot]) -> Any:
@@ -132,6 +135,7 @@ class FollowUpHead:
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         tensors = nn.ModuleList(self.networks).state_dict() | {"mean": self.mean, "axes": self.axes}
         settings = {"version": VERSION, "networks": len(self.networks), "sizes": self.sizes}
+        settings["features"] = sorted(self.features)
         halves = {name: tensor.half().contiguous() for name, tensor in tensors.items()}
         return json.dumps(settings).encode() + b"\n" + safetensors.torch.save(halves)
 
@@ -142,6 +146,11 @@ class FollowUpHead:
             raise DialcorefError(
                 f"This follow-up head is in format {settings['version']}, and this release of "
                 f"dialcoref reads {VERSION}. Train it again, or upgrade en-dialcoref."
+            )
+        if changed := self.features.symmetric_difference(settings.get("features", FEATURES)):
+            raise DialcorefError(
+                f"The follow-up head's weights and its config differ in the features "
+                f"{sorted(changed)}. Put `features` back, or train the head again."
             )
         tensors = {name: tensor.float() for name, tensor in safetensors.torch.load(weights).items()}
         self.sizes, self.mean, self.axes = (
@@ -163,9 +172,18 @@ class FollowUpHead:
         return self.from_bytes(Path(path, "model").read_bytes())
 
 
-@Language.factory("follow_up_head")
-def make_follow_up_head(nlp: Language, name: str) -> FollowUpHead:
-    return FollowUpHead()
+def _topic_vectors(question: Question, vectors: Tensor) -> Tensor:
+    """For each topic, the mean over the content words where it was last said."""
+    spans = [[part.said[-1] for part in topic.parts or (topic,)] for topic in question.topics]
+    stems = question.talk.stems
+    bags = [[at for s in own for at in range(s.start, s.end) if stems[at]] for own in spans]
+    offsets = torch.tensor([0, *accumulate(map(len, bags[:-1]))])
+    return nn.functional.embedding_bag(torch.tensor([*chain(*bags)]), vectors, offsets)
+
+
+@Language.factory("follow_up_head", default_config={"features": list(FEATURES)})
+def make_follow_up_head(nlp: Language, name: str, features: list[str]) -> FollowUpHead:
+    return FollowUpHead(features)
 
 
 def head_of(nlp: Language) -> FollowUpHead | None:

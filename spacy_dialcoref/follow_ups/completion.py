@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..dialogue import Mention
-from ..english.words import DEMONSTRATIVES
+from ..english.words import DEMONSTRATIVES, THIRD_PLAIN
 from ..rewriting.edits import Edit, apply_edits
 from .choices import Choice, choose
 from .chooser import FollowUpHead
@@ -15,7 +15,6 @@ from .implied import bridging_edits, deixis_edits
 from .ordinals import ordinal_expressions, picked_items
 from .relinking import spell_out
 from .talk import Talk
-from .topics import THIRD_PERSON
 
 # The least score of an edit that the head proposes, and of one from the pipeline's links.
 _HEAD_THRESHOLD = 0.4
@@ -150,8 +149,7 @@ class Draft:
     def _has_antecedent_here(self, at: int) -> bool:
         entity = self._talk.entities.get(Mention(at, at + 1))
         return entity is not None and any(
-            self._span.start <= m.start < at and self._talk.key(range(m.start, m.end))
-            for m in entity.mentions
+            self._span.start <= m.start < at and self._talk.key_of(m) for m in entity.mentions
         )
 
     def _unresolved(self) -> tuple[Expression, ...]:
@@ -179,7 +177,7 @@ class Draft:
         ]
         for at in self._span:
             word = Mention(at, at + 1)
-            is_pronoun = talk.words[at] in THIRD_PERSON | DEMONSTRATIVES and not talk.stems[at]
+            is_pronoun = talk.words[at] in THIRD_PLAIN | DEMONSTRATIVES and not talk.stems[at]
             if at in needy or (is_pronoun and word in talk.entities):
                 found.append(word)
         if None in needy and not self._edits:

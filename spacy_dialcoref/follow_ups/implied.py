@@ -30,7 +30,7 @@ def bridging_edits(talk: Talk, turn: int) -> Iterator[Edit]:
         source = next(filter(None, sources), None)
         if source is None or not talk.verbatim.isdisjoint(positions):
             continue
-        if talk.key(range(source.start, source.end)).isdisjoint(talk.key(span)):
+        if talk.key_of(source).isdisjoint(talk.key(span)):
             text, after = f"of {copy_phrase(talk, source).whole}", Mention(anaphor.end, anaphor.end)
             yield replacement(talk, after, text, source, confidence(bridge.score), "bridging")
 

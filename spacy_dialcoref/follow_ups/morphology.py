@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ..english import lexicon
+from ..english.number import is_plural_noun
 from ..english.words import PRONOUNS
 
 _EMPTY = PRONOUNS | lexicon.QUANTIFIERS | {"ones", "be", "been", "many", "most", "other", "else"}
@@ -32,13 +33,7 @@ def stem(word: str) -> str:
 
 
 def is_plural(word: str) -> bool:
-    if word in lexicon.IRREGULAR_PLURALS:
-        return True
-    if word in lexicon.SINGULARS_IN_S:
-        return False
-    if nouns := lemmas(word).get("NOUN"):
-        return nouns[0] != word
-    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    return is_plural_noun(word, lemmas(word).get("NOUN", (None,))[0])
 
 
 def singular(written: str) -> str:

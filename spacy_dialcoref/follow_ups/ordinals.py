@@ -98,7 +98,7 @@ def _conjuncts(talk: Talk, turn: int) -> list[Mention]:
     starting: dict[int, Mention] = {}
     for mention in talk.mentions[turn]:
         words = talk.words[mention.start : mention.end]
-        if talk.key(range(mention.start, mention.end)) and {"and", "or", ","}.isdisjoint(words):
+        if talk.key_of(mention) and {"and", "or", ","}.isdisjoint(words):
             ending[mention.end], starting[mention.start] = mention, mention
     for at in reversed(talk.span(turn)):
         left = at - (talk.beside(at, -1) == ",")

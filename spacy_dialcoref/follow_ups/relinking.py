@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..dialogue import Dialogue, Entity, Mention
-from ..english.words import DEMONSTRATIVES, THIRD_PLURAL
+from ..english.words import DEMONSTRATIVES, POINTING_PLURAL
 from ..rewriting import Edit, rewrite
 from . import morphology
 from .choices import Choice
@@ -11,7 +11,6 @@ from .copying import Phrase, copy_topic
 from .filling import replacement
 from .talk import Talk
 
-_PLURAL = THIRD_PLURAL | {"these", "those"}
 _PLURAL_VERBS = {"is": "are", "was": "were", "does": "do", "has": "have"}
 _CHOSEN = "chosen"
 
@@ -19,7 +18,7 @@ _CHOSEN = "chosen"
 def spell_out(talk: Talk, choice: Choice) -> list[Edit]:
     """The edits for a pronoun and the words that must agree with it, or none."""
     at, turn = choice.word, talk.dialogue.turn_of(choice.word)
-    phrases = [m for m in talk.mentions[turn] if talk.key(range(m.start, m.end))]
+    phrases = [m for m in talk.mentions[turn] if talk.key_of(m)]
     if talk.words[at] in DEMONSTRATIVES and any(mention.start == at for mention in phrases):
         return []  # "this system"
     phrase, source = copy_topic(talk, choice.topic), choice.topic.source(talk)
@@ -49,7 +48,11 @@ def spell_out(talk: Talk, choice: Choice) -> list[Edit]:
 
 def _entity(talk: Talk, choice: Choice, phrase: Phrase) -> Entity:
     pronoun = Mention(choice.word, choice.word + 1)
-    if talk.words[choice.word] in _PLURAL and not phrase.is_plural and not choice.topic.parts:
+    if (
+        talk.words[choice.word] in POINTING_PLURAL
+        and not phrase.is_plural
+        and not choice.topic.parts
+    ):
         if phrase.head.lower() in morphology.COLLECTIVES or not phrase.is_common:
             # From the phrase itself, the rewriter sees that the verb must become singular.
             return Entity(_CHOSEN, (choice.topic.source(talk), pronoun))

@@ -1,8 +1,8 @@
 """A resolved conversation, with what the rest of this package looks up about its words."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from spacy.language import Language
 from thinc.api import to_numpy
@@ -11,10 +11,27 @@ from ..annotations import dialogue_doc, to_dialogue
 from ..annotations.token_map import layout_of
 from ..dialogue import Dialogue, Entity, Mention
 from ..encoder.listener import unwrap_vectors
+from ..english.number import is_plural
 from ..english.spelling import normalise
 from ..english.verbatim import verbatim_tokens
 from ..pipeline.transformer import DialogueTransformer
 from . import morphology
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+def per_talk(function: Callable[["Talk", K], V]) -> Callable[["Talk", K], V]:
+    """Keep a function's results with the Talk: each turn that is read looks at the same past."""
+
+    @wraps(function)
+    def cached(talk: "Talk", key: K) -> V:
+        try:
+            return talk.cache[function, key]
+        except KeyError:
+            return talk.cache.setdefault((function, key), function(talk, key))
+
+    return cached
 
 
 class Talk:
@@ -26,6 +43,7 @@ class Talk:
     def __init__(self, dialogue: Dialogue, vectors: Any = None) -> None:
         self.dialogue, self.vectors = dialogue, vectors
         self.filled: dict[int, frozenset[str]] = {}
+        self.cache: dict[tuple[Any, Any], Any] = {}
         self.written = dialogue.words
         self.words = tuple(map(normalise, self.written, ("", *self.written)))
         self.sentence_starts = {utterance.start for utterance in dialogue.utterances}
@@ -62,6 +80,11 @@ class Talk:
             found[self.dialogue.turn_of(mention.start)].append(mention)
         return found
 
+    @cached_property
+    def keys(self) -> list[frozenset[str]]:
+        """The stems of each turn."""
+        return [self.key(self.span(turn)) for turn in range(len(self.dialogue.turns))]
+
     def span(self, turn: int) -> range:
         return range(*self.dialogue.turn_starts[turn : turn + 2])
 
@@ -69,9 +92,17 @@ class Talk:
         """The stems of the content words among these."""
         return frozenset(self.stems[at] for at in positions) - {""}
 
+    def key_of(self, span: Mention) -> frozenset[str]:
+        return frozenset(self.stems[span.start : span.end]) - {""}
+
+    @per_talk
+    def is_plural(self, span: Mention) -> bool:
+        words = self.words[span.start : span.end]
+        return bool(is_plural(words, words, morphology.is_plural))
+
     def beside(self, at: int, step: int) -> str:
         """A word near this one in its sentence, or "" beyond either end."""
-        low, high = sorted((at, at + step))
+        low, high = (at, at + step) if step > 0 else (at + step, at)
         if low < 0 or high >= len(self.words):
             return ""
         is_cut = not self.sentence_starts.isdisjoint(range(low + 1, high + 1))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from ..dialogue import Mention
 from ..english import lexicon
-from ..english.words import PRONOUNS
+from ..english.words import PRONOUNS, THIRD_PLAIN, THIRD_PLURAL
 from . import morphology
 from .ordinals import list_items, picked_items
-from .talk import Talk
+from .talk import Talk, per_talk
 
 _LONGEST = 9
 _TURNS = 24
@@ -16,7 +16,8 @@ _WORDS = 600
 _OPENING = 40
 _BETWEEN = lexicon.PREPOSITIONS | lexicon.ARTICLES | {"and", "'s", "-", "up", "out", "as", "my"}
 _DROPPED = (lexicon.QUANTIFIERS | PRONOUNS | {"some", "another", "other", "many"}) - {"my", "our"}
-THIRD_PERSON = frozenset("it its they them their he him his she her".split())
+_DROPPED = (_DROPPED - {"your"}) | {"?", "*", "|", "`", ":"}
+_THEY = THIRD_PLURAL & THIRD_PLAIN
 OPENERS = lexicon.ARTICLES | {"my", "our", "your"}
 
 
@@ -44,21 +45,14 @@ def remembered_turns(talk: Talk, turn: int) -> list[int]:
 
 
 def find_topics(talk: Talk, turn: int) -> list[Topic]:
-    asker, asked = talk.dialogue.turns[turn].speaker, talk.key(talk.span(turn))
+    asker, asked = talk.dialogue.turns[turn].speaker, talk.keys[turn]
     topics: dict[frozenset[str], Topic] = {}
     subjects: list[Topic] = []
     for earlier in remembered_turns(talk, turn):
-        is_own = talk.dialogue.turns[earlier].speaker == asker
-        spans = {_trim(talk, mention) for mention in talk.mentions[earlier]}
-        spans |= {*list_items(talk, earlier), *(item for _, item in picked_items(talk, earlier))}
-        # The mention extractor finds neither a compound's parts nor "cycling to work".
-        spans |= set(_stretches(talk, earlier) if is_own else _names(talk, earlier))
-        last = None
-        spans = {span for span in spans if _is_remembered(talk, span, earlier, turn)}
-        for span in sorted(spans, key=lambda span: (span.end, -span.start)):
-            key = talk.key(range(span.start, span.end))
-            if key and span.end - span.start <= _LONGEST and _is_repeatable(talk, span):
-                topic = topics.setdefault(key, Topic(key))
+        is_own, last = talk.dialogue.turns[earlier].speaker == asker, None
+        for span, key in _phrases(talk, (earlier, is_own)):
+            if _is_remembered(talk, span, earlier, turn):
+                topic = topics.get(key) or topics.setdefault(key, Topic(key))
                 topic.said.append(span)
                 topic.turns.append(earlier)
                 if span in talk.entities and (last is None or last[0] < span.end):
@@ -71,8 +65,20 @@ def find_topics(talk: Talk, turn: int) -> list[Topic]:
         for first in subjects[max(index - 2, 0) : index]
         if not (first.key <= second.key or second.key <= first.key)
     ]
-    is_plural = not {"they", "them", "their"}.isdisjoint(talk.words[at] for at in talk.span(turn))
+    is_plural = any(talk.words[at] in _THEY for at in talk.span(turn))
     return [topic for topic in [*topics.values(), *pairs[: 4 * is_plural]] if topic.key - asked]
+
+
+@per_talk
+def _phrases(talk: Talk, which: tuple[int, bool]) -> list[tuple[Mention, frozenset[str]]]:
+    """Those of a turn, which is the asker's own or not, with their stems."""
+    turn, is_own = which
+    spans = {_trim(talk, mention) for mention in talk.mentions[turn]}
+    spans |= {*list_items(talk, turn), *(item for _, item in picked_items(talk, turn))}
+    # The mention extractor finds neither a compound's parts nor "cycling to work".
+    spans |= set(_stretches(talk, turn) if is_own else _names(talk, turn))
+    ordered = sorted(spans, key=lambda span: (span.end, -span.start))
+    return [(s, key) for s in ordered if (key := talk.key_of(s)) and _is_repeatable(talk, s)]
 
 
 def _is_remembered(talk: Talk, span: Mention, earlier: int, turn: int) -> bool:
@@ -86,10 +92,12 @@ def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     return 2 * len(first & second) / (len(first) + len(second))
 
 
+@per_talk
 def has_pronoun(talk: Talk, turn: int) -> bool:
-    return any(talk.words[at] in THIRD_PERSON and not talk.stems[at] for at in talk.span(turn))
+    return any(talk.words[at] in THIRD_PLAIN and not talk.stems[at] for at in talk.span(turn))
 
 
+@per_talk
 def runs(talk: Talk, turn: int) -> list[Mention]:
     """The unbroken stretches of content words."""
     found: list[Mention] = []
@@ -107,8 +115,7 @@ def with_opener(talk: Talk, start: int) -> int:
 def as_topic(talk: Talk, mention: Mention) -> Mention | None:
     """The part of a mention that can be said again, if it has one."""
     span = _trim(talk, mention)
-    fits = 0 < span.end - span.start <= _LONGEST and _is_repeatable(talk, span)
-    return span if fits else None
+    return span if span.start < span.end and _is_repeatable(talk, span) else None
 
 
 def _trim(talk: Talk, mention: Mention) -> Mention:
@@ -121,10 +128,9 @@ def _trim(talk: Talk, mention: Mention) -> Mention:
 
 
 def _is_repeatable(talk: Talk, span: Mention) -> bool:
-    """Whether it holds nothing that would itself need the history, or is not a phrase at all."""
-    return not any(
-        not talk.stems[at] and talk.words[at] in _DROPPED - {"your"} | {"?", "*", "|", "`", ":"}
-        for at in range(span.start, span.end)
+    """Whether it is short, and holds nothing that needs the history or is no part of a phrase."""
+    return span.end - span.start <= _LONGEST and not any(
+        not talk.stems[at] and talk.words[at] in _DROPPED for at in range(span.start, span.end)
     )
 
 

@@ -11,6 +11,7 @@ from ..dialogue import Dialogue, Entity, Mention
 from ..english import lexicon
 from ..english.disfluency import name_words
 from ..english.naming import name_from_label, name_of, spoken_name
+from ..english.number import is_plural
 from ..english.wordforms import Word, is_joined, join_words
 from ..english.words import (
     FEMININE,
@@ -231,7 +232,7 @@ class Namer:
                 new[position], score = nested.text, score * nested.score
                 inner += nested.inner
         new.setdefault(kept[0], self._opening([words[at] for at in kept], pronoun))
-        plural = phrases.is_plural([forms[at] for at in kept], [words[at].written for at in kept])
+        plural = is_plural([forms[at] for at in kept], [words[at].written for at in kept])
         if plural is None:
             plural = pronoun == "they"
         text, short = (_join(words, positions, new) for positions in (kept, core or kept))

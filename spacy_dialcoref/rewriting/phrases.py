@@ -10,7 +10,6 @@ from ..english.words import DEMONSTRATIVES, PRONOUNS
 
 _LONGEST = 7
 _ENDS = lexicon.RELATIVES | lexicon.SUBJECTS | {"you", "(", ";", ":", "—", "–", "--", "?", "!"}
-_MODIFIERS = (lexicon.PREPOSITIONS - {"of"}) | {"called", "named", "like"}
 _VAGUE = {"ones", "own", "thing", "things", "stuff"}
 INDEFINITE = DEMONSTRATIVES | {"a", "an", "one", "another"}
 
@@ -23,27 +22,14 @@ def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
     end = next((at for at in range(1, len(words)) if _ends_phrase(words, at)), len(words))
     kept = list(range(end))
     if len(kept) > _LONGEST or not modifiers:
-        kept = kept[: _find(words, kept, _MODIFIERS)]
-    while kept and words[kept[-1]] in _MODIFIERS | {"of", ",", "'s", "'"}:
+        kept = kept[: lexicon.find_after_noun(words, kept, lexicon.POSTMODIFIERS)]
+    while kept and words[kept[-1]] in lexicon.POSTMODIFIERS | {"of", ",", "'s", "'"}:
         kept.pop()
     informative = any(
         lexicon.is_content(words[position]) and words[position] not in PRONOUNS | _VAGUE
         for position in kept
     )
     return kept if informative and len(kept) <= _LONGEST else []
-
-
-def is_plural(words: Sequence[str], written: Sequence[str]) -> bool | None:
-    """Whether a phrase takes a plural verb. None for "Siemens" or "Ines", which don't show it."""
-    core = _find(words, range(len(words)), _MODIFIERS | {"of"})
-    if "and" in words[:core]:
-        return True
-    head = words[core - 1]
-    if head in lexicon.IRREGULAR_PLURALS or head in lexicon.NUMBERS:
-        return True
-    if not head.endswith("s") or head.endswith(("ss", "us", "is")):
-        return False
-    return head not in lexicon.SINGULARS_IN_S if written[core - 1].islower() else None
 
 
 def _ends_phrase(words: Sequence[str], position: int) -> bool:
@@ -59,12 +45,3 @@ def _ends_phrase(words: Sequence[str], position: int) -> bool:
     if word == "to" and position + 1 < len(words) and words[position + 1] in lexicon.VERBS:
         return True
     return word in _ENDS or word in lexicon.AUXILIARIES - {"'s", "can", "will", "may"}
-
-
-def _find(words: Sequence[str], positions: Sequence[int], wanted: frozenset[str]) -> int:
-    """The index in `positions` of the first wanted word that follows a noun, else the length."""
-    for index, position in enumerate(positions[1:], 1):
-        hyphenated = "-" in words[position - 1 : position + 2]
-        if words[position] in wanted and not hyphenated:
-            return index
-    return len(positions)

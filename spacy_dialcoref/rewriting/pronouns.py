@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from ..english import lexicon
 from ..english.lexicon import VERBS, is_content, is_form_of
-from ..english.words import FIRST_PLURAL, SECOND, THIRD_PLURAL
+from ..english.words import FIRST_PLURAL, POINTING_PLURAL, SECOND
 from .agreement import is_tag, later_pronouns, make_singular
 from .names import Name
 from .sentence import Changes, Sentence, UnsureError
 
 _FULL_FORMS = {"'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 _AGREEING = {"i", "you", "u", "ya", "we", "they", "these", "those"}
-_PLURALS = FIRST_PLURAL | THIRD_PLURAL | {"these", "those"}
+_PLURALS = FIRST_PLURAL | POINTING_PLURAL
 _PARTS = lexicon.NUMBERS | lexicon.QUANTIFIERS | {"one", "some", "most", "rest"}
 # _ is the pronoun's place, and . is punctuation or either end of the sentence.
 _SET_PHRASES = """

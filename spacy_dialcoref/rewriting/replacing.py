@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..dialogue import Dialogue, Mention, opening_order
 from ..english import lexicon
 from ..english.naming import name_parts
+from ..english.number import is_plural
 from ..english.words import DASHES, DEMONSTRATIVES, FIRST_SINGULAR, SECOND
 from . import phrases
 from .edits import Edit, Kind, rounded
@@ -92,7 +93,7 @@ def _changes(sentence: Sentence, target: Target, name: Name) -> Changes:
     # A description that says more than the name does would lose something.
     says_more = len(phrases.shorten(words, modifiers=False)) not in (0, len(words))
     same = "".join(words) == name.text.lower().replace(" ", "")
-    if same or says_more or len(words) > 4 or phrases.is_plural(words, written) != name.plural:
+    if same or says_more or len(words) > 4 or is_plural(words, written) != name.plural:
         raise UnsureError
     return dict.fromkeys(range(start, end), "") | {
         start: name.possessive if genitive else name.text

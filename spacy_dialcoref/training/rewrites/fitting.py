@@ -12,14 +12,14 @@ from ...errors import DialcorefError
 from ...follow_ups.chooser import FollowUpHead, Network
 from ...follow_ups.talk import Talk
 from .chats import Chat
-from .lessons import Lesson, lessons_of
+from .examples import Example, examples_of
 
 _COMPONENTS = 96
 _HIDDEN = 64
 _BATCH = 48
 _RATE = 4e-3
 _DECAY = 0.1
-# The length of a reduced vector, which sets how much it says beside the cues.
+# The length of a reduced vector, which sets how much it says beside the features.
 _SCALE = 4.0
 
 
@@ -34,25 +34,25 @@ class Reading(NamedTuple):
 def fit_head(readings: Sequence[Reading], *, networks: int, epochs: int, seed: int) -> FollowUpHead:
     head = FollowUpHead()
     head.mean, head.axes = _principal_axes(readings)
-    lessons = [lesson for reading in readings for lesson in lessons_of(head, *reading)]
-    if not lessons:
+    examples = [example for reading in readings for example in examples_of(head, *reading)]
+    if not examples:
         raise DialcorefError("None of the chats has a follow-up question to learn from.")
-    words, opening, offers = lessons[0].slot
+    words, opening, candidates = examples[0].slot
     head.sizes = {"vector": head.axes.shape[1], "word": words.shape[1], "opening": len(opening)}
-    head.sizes |= {"offer": offers.shape[1], "hidden": _HIDDEN}
-    head.networks = [fit_network(head.sizes, lessons, epochs, seed + n) for n in range(networks)]
+    head.sizes |= {"offer": candidates.shape[1], "hidden": _HIDDEN}
+    head.networks = [fit_network(head.sizes, examples, epochs, seed + n) for n in range(networks)]
     # As it will be once it is saved, in half precision.
     return head.from_bytes(head.to_bytes())
 
 
-def fit_network(sizes: dict[str, int], lessons: list[Lesson], epochs: int, seed: int) -> Network:
+def fit_network(sizes: dict[str, int], examples: list[Example], epochs: int, seed: int) -> Network:
     torch.manual_seed(seed)
     network, chance = Network(**sizes), random.Random(seed)
-    # A lesson's weight is its chance of being in an epoch.
+    # An example's weight is its chance of being in an epoch.
     stream = []
     for _ in range(epochs):
         stream += [
-            one for one in chance.sample(lessons, len(lessons)) if chance.random() < one.weight
+            one for one in chance.sample(examples, len(examples)) if chance.random() < one.weight
         ]
     starts = range(0, len(stream), _BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
@@ -64,15 +64,15 @@ def fit_network(sizes: dict[str, int], lessons: list[Lesson], epochs: int, seed:
     return network.eval()
 
 
-def _loss(network: Network, batch: list[Lesson]) -> Tensor:
-    scores = network.choose([lesson.slot for lesson in batch])
+def _loss(network: Network, batch: list[Example]) -> Tensor:
+    scores = network.choose([example.slot for example in batch])
     wrong = numpy.ones(scores.shape, dtype=bool)
-    for row, lesson in enumerate(batch):
-        wrong[row, lesson.choices] = False
+    for row, example in enumerate(batch):
+        wrong[row, example.choices] = False
     loss = -scores.masked_fill(torch.from_numpy(wrong), -1e4).logsumexp(1).sum()
-    if placed := [lesson for lesson in batch if lesson.place]:
+    if placed := [example for example in batch if example.place]:
         scores = network.place([one.slot for one in placed], [one.choices[0] - 1 for one in placed])
-        words, forms = torch.tensor([lesson.place for lesson in placed]).T
+        words, forms = torch.tensor([example.place for example in placed]).T
         loss -= scores[torch.arange(len(placed)), words, forms].sum()
     return loss / _BATCH
 

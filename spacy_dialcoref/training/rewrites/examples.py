@@ -10,8 +10,8 @@ from ...english import lexicon
 from ...english.spelling import normalise
 from ...follow_ups import morphology
 from ...follow_ups.chooser import FORMS, FollowUpHead, Slot
-from ...follow_ups.cues import Question, read_question
 from ...follow_ups.ordinals import picked_stems
+from ...follow_ups.question import Question
 from ...follow_ups.talk import Talk
 from ...follow_ups.topics import overlap
 from .chats import Chat
@@ -22,7 +22,7 @@ _LEAST_OVERLAP = 0.6
 _MISREAD = 0.2
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     """choices: the right columns of `Network.choose`. place: a word and a form, if it is known."""
 
     slot: Slot
@@ -39,14 +39,14 @@ class _Change(NamedTuple):
     added: frozenset[str]
 
 
-def lessons_of(head: FollowUpHead, chat: Chat, talk: Talk, weight: float) -> Iterator[Lesson]:
+def examples_of(head: FollowUpHead, chat: Chat, talk: Talk, weight: float) -> Iterator[Example]:
     vectors, chance = head.reduce(talk.vectors), random.Random(chat[0].text)
     talk.filled.clear()
     for turn, line in enumerate(chat):
         talk.filled[turn] = picked_stems(talk, turn)
         if line.rewrite is None or not talk.span(turn) or talk.filled[turn]:
             continue
-        question = read_question(talk, turn)
+        question = Question(talk, turn, head.features)
         if not question.topics:
             continue
         changes = _changes(talk, question, line.rewrite)
@@ -56,9 +56,9 @@ def lessons_of(head: FollowUpHead, chat: Chat, talk: Talk, weight: float) -> Ite
         for at, slot in zip(question.slots, head.slots(question, vectors), strict=True):
             change = changes.get(at)
             if change is None:
-                yield Lesson(slot, [0], None, weight)
+                yield Example(slot, [0], None, weight)
             elif choices := _choices(talk, question, change):
-                yield Lesson(slot, choices, _place(talk, question, at, change), weight)
+                yield Example(slot, choices, _place(talk, question, at, change), weight)
 
 
 def _changes(talk: Talk, question: Question, rewrite: str) -> dict[int | None, _Change]:
