@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,10 +23,18 @@ _CHANGE = re.compile(r"\{(?:([^{}|]*)\|)?([^{}]*)\}")
 
 
 class Line(NamedTuple):
-    """rewrite: what a user's turn says when it stands alone; None for the assistant's."""
+    """rewrite: a user's turn with the earlier words that it lacks; None for the assistant's.
+
+    is_open: whether it still needs the history then, as "yes" and "shorter, please" do.
+    """
 
     text: str
     rewrite: str | None = None
+    is_open: bool = False
+
+    @property
+    def needs_history(self) -> bool:
+        return self.is_open or self.rewrite != self.text
 
 
 Chat = list[Line]
@@ -38,7 +46,10 @@ def dialogue_of(chat: Chat) -> Dialogue:
 
 
 def read_invented(file: Path) -> Iterator[Chat]:
-    """A line is a user's turn, with `{said|meant}` and `{left out}`; `>` starts the assistant's."""
+    """A line is a user's turn, with `{said|meant}` and `{left out}`; `>` starts the assistant's.
+
+    `~` starts a user's turn that no such change completes.
+    """
     for block in file.read_text(encoding="utf-8").split("\n\n"):
         chat: Chat = []
         for line in block.splitlines():
@@ -46,9 +57,19 @@ def read_invented(file: Path) -> Iterator[Chat]:
                 earlier = [chat.pop().text] if chat and chat[-1].rewrite is None else []
                 chat.append(Line("\n".join([*earlier, line[2:]])))
             elif line and not line.startswith("#"):
-                chat.append(Line(_CHANGE.sub(r"\1", line), _CHANGE.sub(r"\2", line)))
+                text = line.removeprefix("~ ")
+                chat.append(Line(_CHANGE.sub(r"\1", text), _CHANGE.sub(r"\2", text), text != line))
         if chat:
             yield chat
+
+
+def after_openings(chats: Sequence[Chat], lines: Iterable[Line], *, seed: int) -> Iterator[Chat]:
+    """Each line as the next turn of some chat, after its first or second exchange."""
+    chance = random.Random(seed)
+    for line in lines:
+        opened = chance.choice(chats)
+        asked = [at for at, other in enumerate(opened) if other.rewrite is not None]
+        yield [*opened[: chance.choice(asked[1:2] * 3 + asked[2:3] or [len(opened)])], line]
 
 
 def changes_of_subject(chats: Sequence[Chat], *, count: int, seed: int) -> Iterator[Chat]:
@@ -56,13 +77,9 @@ def changes_of_subject(chats: Sequence[Chat], *, count: int, seed: int) -> Itera
 
     Without these, nearly every second question is a follow-up, and the head learns to count.
     """
-    chance = random.Random(seed)
-    for _ in range(count):
-        opened, other = chance.sample(chats, 2)
-        asked = [at for at, line in enumerate(opened) if line.rewrite is not None]
-        end = chance.choice(asked[1:2] * 3 + asked[2:3] or [len(opened)])
-        question = chance.choice([line.rewrite for line in other if line.rewrite])
-        yield [*opened[:end], Line(question, question)]
+    complete = [line.rewrite for chat in chats for line in chat if line.rewrite and not line.is_open]
+    chosen = random.Random(seed).sample(complete, count)
+    return after_openings(chats, (Line(text, text) for text in chosen), seed=seed + 1)
 
 
 def read_canard(file: Path, *, answered: float, seed: int) -> Iterator[Chat]:
