@@ -1,6 +1,6 @@
 """What `dialcoref adapt` gains on a series, with model-labelled answers as the corrections.
 
-Each run teaches the first answers from one excerpt on, and is scored on the excerpts that gave none.
+Each run teaches the first answers from one excerpt on, and is scored on excerpts that gave none.
 """
 
 import tempfile

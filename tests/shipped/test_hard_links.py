@@ -217,8 +217,8 @@ CASES = {
         lambda a: a.antecedents() == ["Last month we moved all billing to a new provider."],
     ),
     "siblings as a bridge": (
-        "Ana: I packed some apples. I also have some sandwiches. / Bo: Do you sell scarves? I'd like"
-        " a woollen hat too.",
+        "Ana: I packed some apples. I also have some sandwiches. / Bo: Do you sell scarves?"
+        " I'd like a woollen hat too.",
         lambda a: not a.bridges(),
     ),
     "a contrast as a bridge": (

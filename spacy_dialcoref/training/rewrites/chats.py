@@ -77,7 +77,9 @@ def changes_of_subject(chats: Sequence[Chat], *, count: int, seed: int) -> Itera
 
     Without these, nearly every second question is a follow-up, and the head learns to count.
     """
-    complete = [line.rewrite for chat in chats for line in chat if line.rewrite and not line.is_open]
+    complete = [
+        line.rewrite for chat in chats for line in chat if line.rewrite and not line.is_open
+    ]
     chosen = random.Random(seed).sample(complete, count)
     return after_openings(chats, (Line(text, text) for text in chosen), seed=seed + 1)
 
