@@ -25,6 +25,10 @@ SOURCES = [
     {"name": "PriMock57, model-labelled", "license": "CC BY 4.0"},
     {"name": "Persuasion for Good, model-labelled", "license": "Apache 2.0"},
     {"name": "Topical-Chat, model-labelled", "license": "CDLA-Sharing 1.0"},
+    {"name": "The Changelog's transcripts, model-labelled", "license": "CC BY-SA 4.0"},
+    {"name": "CRD3, model-labelled", "license": "CC BY-SA 4.0"},
+    {"name": "IRC logs (Kummerfeld et al., 2019), model-labelled", "license": "CC BY 4.0"},
+    {"name": "Earnings-21 and Rev16, model-labelled", "license": "CC BY-SA 4.0"},
     {"name": "CANARD", "author": "Elgohary et al., 2019", "license": "CC BY-SA 4.0"},
     {"name": "GECOR", "author": "Quan et al., 2019", "license": "CC BY 4.0"},
     {"name": "Invented, model-labelled dialogues", "license": "MIT"},
@@ -32,7 +36,6 @@ SOURCES = [
 ENCODERS = {
     "FacebookAI/roberta-base": {"author": "Liu et al., 2019", "license": "MIT"},
     "FacebookAI/roberta-large": {"author": "Liu et al., 2019", "license": "MIT"},
-    "distilbert/distilroberta-base": {"author": "Sanh et al., 2019", "license": "Apache 2.0"},
     "sentence-transformers/all-MiniLM-L6-v2": {
         "author": "Wang et al., 2020",
         "license": "Apache 2.0",
