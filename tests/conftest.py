@@ -10,6 +10,11 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def pytest_itemcollected(item):
+    if "accurate" in item.fixturenames:
+        item.add_marker("download")
+
+
 @pytest.fixture
 def run(capsys):
     """Run a `dialcoref` command in this process, and give its status, output and errors."""
@@ -69,8 +74,22 @@ def saved(trained, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def nlp():
-    """The shipped pipeline. Tests must not change it."""
+def small():
+    """The preset that needs no download. Tests must not change it."""
+    import spacy
+
+    return spacy.load("en_dialcoref", config={"preset": "small"})
+
+
+@pytest.fixture(scope="session")
+def accurate():
+    """The default preset, which gives a test the `download` marker. Tests must not change it."""
     import spacy
 
     return spacy.load("en_dialcoref")
+
+
+@pytest.fixture(scope="session")
+def nlp(small):
+    """A shipped pipeline. Tests of hard links override this with `accurate`."""
+    return small

@@ -19,7 +19,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))],
     ids=lambda p: p.name,
 )
-def test_examples(page, nlp, tmp_path, monkeypatch, capsys):
+def test_examples(page, accurate, tmp_path, monkeypatch, capsys):
     for folder in ("examples", "configs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
@@ -28,7 +28,7 @@ def test_examples(page, nlp, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(
         spacy,
         "load",
-        lambda name, **kw: nlp if (name, kw) == ("en_dialcoref", {}) else load(name, **kw),
+        lambda name, **kw: accurate if (name, kw) == ("en_dialcoref", {}) else load(name, **kw),
     )
     namespace = {"__name__": "example"}
     for code, expected in EXAMPLE.findall(page.read_text("utf-8")):

@@ -10,6 +10,13 @@ from spacy_dialcoref import chunks, rewrite, standalone, to_dialogue, unresolved
 from spacy_dialcoref.english.words import NO_SPEAKER
 
 
+@pytest.fixture(
+    scope="module", params=["small", pytest.param("accurate", marks=pytest.mark.download)]
+)
+def nlp(request):
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture(scope="module", params=["our tokenizer", "spaCy's tokenizer"])
 def resolve(request, nlp):
     """Resolve `Name: text` turns that are separated by " / "."""

@@ -10,7 +10,6 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-import spacy
 import srsly
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
@@ -20,11 +19,6 @@ from tests.release.test_release import as_in
 from tests.speed.test_live import entity_of
 
 FOLDER = Path(__file__).with_name("0.2.0")
-
-
-@pytest.fixture(scope="module")
-def small():
-    return spacy.load("en_dialcoref", config={"preset": "small"})
 
 
 def records(name):

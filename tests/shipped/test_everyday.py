@@ -6,6 +6,13 @@ from spacy_dialcoref import standalone, to_dialogue
 from spacy_dialcoref.rewriting import rewrite
 
 
+@pytest.fixture(
+    scope="module", params=["small", pytest.param("accurate", marks=pytest.mark.download)]
+)
+def nlp(request):
+    return request.getfixturevalue(request.param)
+
+
 def clusters(doc):
     groups = [group for key, group in doc.spans.items() if key.startswith("coref_clusters_")]
     return [[span.text for span in group] for group in groups]

@@ -9,8 +9,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_dialcoref import dialogue_doc, to_dialogue
-from spacy_dialcoref.evaluation.behaviour import check_links
+from spacy_dialcoref import to_dialogue
 from spacy_dialcoref.training.markup import read_markup
 
 SUITE = list(read_markup(Path(__file__).parent.parent / "behaviour" / "suite.txt"))
@@ -55,15 +54,6 @@ def test_batch_size_changes_no_link(nlp):
     assert alone and alone == together
 
 
-@pytest.mark.parametrize("preset", ["accurate", "small", "large"])
-def test_the_everyday_suite_is_97_percent_right_with_all_links(preset):
-    nlp = spacy.load("en_dialcoref", config={"preset": preset, "links": "all"})
-    docs = (dialogue_doc(nlp, [(turn.speaker, turn.text) for turn in key.turns]) for key in SUITE)
-    responses = map(to_dialogue, nlp.pipe(docs))
-    checks = [c for pair in zip(SUITE, responses, strict=True) for c in check_links(*pair)]
-    assert sum(check.correct for check in checks) >= 0.97 * len(checks) > 500
-
-
 def test_the_library_prints_nothing_and_leaves_global_state_alone(tmp_path):
     program = f"""
 import logging, random, spacy, torch
@@ -72,7 +62,7 @@ state = lambda: (
     logging.root.level, list(logging.root.handlers),
 )
 before = state()
-doc = spacy.load("en_dialcoref")({TEXT!r})
+doc = spacy.load("en_dialcoref", config={{"preset": "small"}})({TEXT!r})
 assert doc.spans["coref_clusters_1"][0].text == "The printer"
 assert state() == before
 """

@@ -18,6 +18,11 @@ STILL_WRONG = {
 }
 
 
+@pytest.fixture(scope="module")
+def nlp(accurate):
+    return accurate
+
+
 class Answer:
     """A resolved conversation. "it#2" names the second "it" in it."""
 

@@ -29,7 +29,8 @@ def resolve_offline(tmp_path):
 @pytest.mark.parametrize(
     ("preset", "encoder", "megabytes"),
     [
-        ("large", "roberta-large", 20),
+        pytest.param("large", "roberta-large", 20, marks=pytest.mark.download),
+        pytest.param("accurate", "roberta-base", 15, marks=pytest.mark.download),
         ("small", "all-MiniLM-L6-v2", 25),
     ],
 )
@@ -39,7 +40,8 @@ def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, mega
     assert other.config["components"]["transformer"]["model"]["name"].endswith(encoder)
     doc = other(TEXT)
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]
-    files = filter(Path.is_file, Path(en_dialcoref.__file__).with_name(preset).rglob("*"))
+    folder = Path(en_dialcoref.__file__).with_name(en_dialcoref.FOLDERS[preset])
+    files = filter(Path.is_file, folder.rglob("*"))
     assert sum(file.stat().st_size for file in files) <= megabytes * 10**6
 
 

@@ -1,5 +1,4 @@
 import pytest
-import spacy
 from huggingface_hub import constants
 
 
@@ -18,8 +17,3 @@ def fitted(trained):
 @pytest.fixture(scope="session")
 def folder(saved):
     return saved
-
-
-@pytest.fixture(scope="session")
-def small():
-    return spacy.load("en_dialcoref", config={"preset": "small"})

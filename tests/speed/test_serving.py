@@ -37,11 +37,6 @@ print(status, os.wait()[1], nlp(TEXT)._.resolved_text == expected, torch.get_num
 """
 
 
-@pytest.fixture(scope="module")
-def small():
-    return spacy.load("en_dialcoref", config=SMALL)
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a safe fork")
 def test_a_worker_forked_after_a_call_with_two_threads_loads_saves_predicts_and_exits():
     command = [sys.executable, "-c", FORKING]
