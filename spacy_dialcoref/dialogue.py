@@ -7,7 +7,7 @@ where the models run: a Span can hold neither a split antecedent nor a discontin
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, singledispatch
 from itertools import accumulate
@@ -268,6 +268,16 @@ def is_checked(mention: Mention) -> bool:
 
 def is_partial(dialogue: Dialogue) -> bool:
     return PRONOUN_LAYER in dialogue.layers and "identity" not in dialogue.layers
+
+
+def rename_speakers(dialogue: Dialogue, name: Callable[[Any], str | None]) -> Dialogue:
+    """name: gives the new label for an old one, and None for None."""
+    turns = tuple(replace(turn, speaker=name(turn.speaker)) for turn in dialogue.turns)
+    entities = tuple(
+        replace(e, name=name(e.name), participant=name(e.participant)) if e.participant else e
+        for e in dialogue.entities
+    )
+    return replace(dialogue, turns=turns, entities=entities)
 
 
 def opening_order(mention: Mention) -> tuple[int, int]:

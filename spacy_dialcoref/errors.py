@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from os import PathLike
 
 
@@ -27,3 +28,7 @@ class InputError(DialcorefError):
 
 class DialcorefWarning(UserWarning):
     """Something was left out or changed, and the work went on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, DialcorefWarning, stacklevel=3)

@@ -60,6 +60,12 @@ def replacing(path: str | os.PathLike[str], draft: Path | None = None) -> Iterat
                 folder.rmdir()
 
 
+def write_file(path: Path, content: str | bytes) -> None:
+    """Replace a file with this content. Text is written as UTF-8."""
+    with replacing(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
 def _beside(target: Path, ending: str) -> Path:
     return target.with_name(f".{crc32(os.fsencode(target.name)):08x}.{ending}")
 

@@ -3,12 +3,12 @@
 import re
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import PurePath
 
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, rename_speakers
 from ..errors import DialcorefWarning, InputError
 from ..limits import Limits, check_dialogue
 from .tokens import Tokenise, plain_tokens
@@ -88,17 +88,7 @@ class Source:
 
     def with_names(self, dialogue: Dialogue) -> Dialogue:
         """Name the speakers of a conversation whose turns must stay as they are."""
-        if not self.names:
-            return dialogue
-        name = self.name_of
-        turns = tuple(replace(turn, speaker=name(turn.speaker)) for turn in dialogue.turns)
-        entities = tuple(
-            replace(entity, name=name(entity.name), participant=name(entity.participant))
-            if entity.participant
-            else entity
-            for entity in dialogue.entities
-        )
-        return replace(dialogue, turns=turns, entities=entities)
+        return rename_speakers(dialogue, self.name_of) if self.names else dialogue
 
     def _find_damage(self, text: str) -> re.Match[str] | None:
         return (_GARBLED if self.is_windows_1252 else _DAMAGE).search(text)
