@@ -10,6 +10,7 @@ from itertools import accumulate, groupby
 from ..dialogue import Dialogue, Entity, Mention, Sentence, Turn, opening_order
 from ..errors import InputError
 from .source import Skip, refuse
+from .tokens import spaced_tokens
 
 _BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*part\s+(\d{1,9}))?;?")
 _END = re.compile(r"#\s*end document")
@@ -114,12 +115,5 @@ class _Part:
 
 def _turn(speaker: str | None, sentences: list[list[str]]) -> Turn:
     words = [word for sentence in sentences for word in sentence]
-    starts = accumulate((len(word) + 1 for word in words), initial=0)
-    return Turn(
-        speaker,
-        " ".join(words),
-        tokens=tuple(
-            (start, start + len(word)) for start, word in zip(starts, words, strict=False)
-        ),
-        sentences=tuple(map(Sentence, accumulate(map(len, sentences[:-1]), initial=0))),
-    )
+    starts = map(Sentence, accumulate(map(len, sentences[:-1]), initial=0))
+    return Turn(speaker, " ".join(words), tokens=spaced_tokens(words), sentences=tuple(starts))

@@ -1,13 +1,12 @@
 """Ids for the conversations of one output, where a repeated id would hide an earlier one."""
 
 import sqlite3
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from ..dialogue import Dialogue
-from ..errors import DialcorefWarning
+from ..errors import warn
 
 
 class Ids:
@@ -30,8 +29,7 @@ class Ids:
             id_ = f"{id_}-{uses}"
         if id_ == dialogue.id:
             return dialogue
-        message = f"two conversations have the id {dialogue.id!r}; one is written as {id_!r}"
-        warnings.warn(message, DialcorefWarning, stacklevel=3)
+        warn(f"two conversations have the id {dialogue.id!r}; one is written as {id_!r}")
         return replace(dialogue, id=id_)
 
     def close(self) -> None:

@@ -1,11 +1,11 @@
 """A conversation that a program holds: strings, pairs, records or a framework's messages."""
 
 from collections.abc import Iterable, Mapping
-from itertools import accumulate
 from typing import Any
 
 from ..dialogue import Turn
 from ..errors import InputError
+from .tokens import spaced_tokens
 from .transcripts.messages import CHAT_ROLES, UNSPOKEN_ROLES, prompts_among, read_message, role_of
 from .transcripts.pattern import find_labels
 from .transcripts.times import seconds
@@ -71,9 +71,7 @@ def _pair(speaker: Any, text: Any) -> Turn:
     if isinstance(text, str):
         return Turn(speaker, text)
     if isinstance(text, tuple | list) and all(isinstance(w, str) and w.strip() for w in text):
-        starts = accumulate((len(word) + 1 for word in text), initial=0)
-        tokens = tuple((start, start + len(w)) for start, w in zip(starts, text, strict=False))
-        return Turn(speaker, " ".join(text), tokens=tokens)
+        return Turn(speaker, " ".join(text), tokens=spaced_tokens(text))
     if isinstance(text, tuple | list) and all(isinstance(part, Mapping) for part in text):
         return Turn(speaker, read_message({"content": text})[1])
     raise InputError("its text is neither a string, a list of tokens nor a list of parts")

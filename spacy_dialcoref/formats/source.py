@@ -1,7 +1,6 @@
 """What a reader knows about the file it reads, and the user's options for it."""
 
 import re
-import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +8,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from ..dialogue import Dialogue, rename_speakers
-from ..errors import DialcorefWarning, InputError
+from ..errors import InputError, warn
 from ..limits import Limits, check_dialogue
 from .tokens import Tokenise, plain_tokens
 from .transcripts.times import DATE, FRAMES, has_ambiguous_date, seconds
@@ -58,7 +57,7 @@ class Source:
     def warn(self, message: str, line: int | None = None, *, once: str | None = None) -> None:
         """once: a name for a kind of warning, of which only the first in a file is given."""
         if once not in self._warned:
-            warnings.warn(str(self.error(message, line)), DialcorefWarning, stacklevel=2)
+            warn(str(self.error(message, line)))
         if once:
             self._warned.add(once)
 

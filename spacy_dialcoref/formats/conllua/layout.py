@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from ...dialogue import Dialogue, Entity, Mention, opening_order
-from ...errors import DialcorefError, DialcorefWarning
+from ...errors import DialcorefError, warn
 from .cells import (
     NOM_SEM_NAMES,
     NON_REFERRING_SUFFIX,
@@ -64,8 +63,8 @@ def annotation_columns(dialogue: Dialogue) -> tuple[dict[int, str], ...]:
     )
 
 
-def warn(dialogue: Dialogue, cause: str) -> None:
-    warnings.warn(f"Conversation {dialogue.id!r}: {cause}", DialcorefWarning, stacklevel=2)
+def warn_about(dialogue: Dialogue, cause: str) -> None:
+    warn(f"Conversation {dialogue.id!r}: {cause}")
 
 
 def _bridge_ends(dialogue: Dialogue) -> list[Entity]:
@@ -78,7 +77,7 @@ def _bridge_ends(dialogue: Dialogue) -> list[Entity]:
         if end not in known and not any(_cross(end, mention) for mention in known)
     ]
     if added:
-        warn(dialogue, f"{len(added)} end(s) of bridging links were added to IDENTITY")
+        warn_about(dialogue, f"{len(added)} end(s) of bridging links were added to IDENTITY")
     return added
 
 
@@ -138,7 +137,7 @@ def _without_crossing(dialogue: Dialogue, markables: list[_Markable]) -> list[_M
         if open_ends and open_ends[-1] < end:
             dropped.add(markable)
             text = dialogue.text_of(Mention(start, end))
-            warn(dialogue, f"{text!r} crosses another span, so it is left out of CONLL-UA")
+            warn_about(dialogue, f"{text!r} crosses another span, so it is left out of CONLL-UA")
         else:
             open_ends.append(end)
     return [markable for markable in markables if markable not in dropped]
@@ -185,7 +184,9 @@ def _bridging_cells(dialogue: Dialogue, markables: list[_Markable]) -> dict[int,
         )
         if anaphor is None or anchor is None:
             text = dialogue.text_of(link.anaphor)
-            warn(dialogue, f"the bridging link of {text!r} is left out: an end crosses a span")
+            warn_about(
+                dialogue, f"the bridging link of {text!r} is left out: an end crosses a span"
+            )
             continue
         relation = [("Rel", link.relation)] if link.relation else []
         text = format_fields([("MarkableID", anaphor.id), *relation, ("MentionAnchor", anchor.id)])

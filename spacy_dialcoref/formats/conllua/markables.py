@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from urllib.parse import unquote
 
 from ...dialogue import Bridge, Entity, Mention
-from ...errors import DialcorefWarning, InputError
+from ...errors import InputError, warn
 from ...limits import Limits
 from .cells import NON_REFERRING_SUFFIX, STRUCTURAL_NAMES, parse_cell, required
 
@@ -92,7 +91,7 @@ class EntityColumn:
                     lines.setdefault(set_id, {}).setdefault(markable.entity, markable.line)
                 else:
                     cause = f"ElementOf names no entity ({set_id!r}), so it is left out"
-                    warn(cause, self.source, markable.line)
+                    warn_at(cause, self.source, markable.line)
         try:
             TopologicalSorter(lines).prepare()
         except CycleError as error:
@@ -128,13 +127,13 @@ class BridgingColumn:
                 links.clear()
                 missing = anchor if anaphor in mentions else anaphor
                 cause = f"no markable is called {missing!r}, so {anaphor!r} loses its bridging link"
-                warn(cause, self.source, line)
+                warn_at(cause, self.source, line)
             bridges += links
         return tuple(bridges)
 
 
-def warn(cause: str, source: str, line: int) -> None:
-    warnings.warn(f"{source}:{line}: {cause}", DialcorefWarning, stacklevel=2)
+def warn_at(cause: str, source: str, line: int) -> None:
+    warn(f"{source}:{line}: {cause}")
 
 
 def _attributes(fields: dict[str, str]) -> dict[str, str]:

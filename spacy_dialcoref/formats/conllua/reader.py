@@ -11,8 +11,9 @@ from ...dialogue import LAYERS, Dialogue, Sentence, Turn
 from ...errors import InputError
 from ..controls import unescape_controls
 from ..source import Skip, refuse
+from ..tokens import spaced_tokens
 from .cells import BRIDGING, COLUMNS, DEIXIS, EMPTY, FORM, IDENTITY, NOM_SEM, REFERENCE
-from .markables import BridgingColumn, EntityColumn, warn
+from .markables import BridgingColumn, EntityColumn, warn_at
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\b)?\s*=?\s*(.*)", re.DOTALL)
 _NO_SYNTAX = [EMPTY] * (IDENTITY - FORM - 1)
@@ -45,7 +46,7 @@ def read_conllua(lines: Iterable[str], source: str, skip: Skip = refuse) -> Iter
                 if not warned and (
                     row[FORM + 1 : IDENTITY] != _NO_SYNTAX or row[REFERENCE] != EMPTY
                 ):
-                    warn("the columns LEMMA to MISC and REFERENCE are not kept", source, number)
+                    warn_at("the columns LEMMA to MISC and REFERENCE are not kept", source, number)
                     warned = True
             else:
                 name, _, value = line[1:].partition("=")
@@ -87,15 +88,8 @@ class _OpenTurn:
     sentences: list[Sentence] = field(default_factory=list)
 
     def finish(self) -> Turn:
-        tokens = []
-        start = 0
-        for word in self.words:
-            tokens.append((start, start + len(word)))
-            start += len(word) + 1
-        text = " ".join(self.words)
-        return Turn(
-            self.speaker, text, id=self.id, tokens=tuple(tokens), sentences=tuple(self.sentences)
-        )
+        text, tokens = " ".join(self.words), spaced_tokens(self.words)
+        return Turn(self.speaker, text, id=self.id, tokens=tokens, sentences=tuple(self.sentences))
 
 
 class _Document:

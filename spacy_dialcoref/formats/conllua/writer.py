@@ -9,7 +9,7 @@ from ...dialogue import LAYERS, Dialogue, Sentence
 from ...errors import DialcorefError
 from ..controls import escape_controls
 from .cells import COLUMNS, EMPTY, FORM, IDENTITY
-from .layout import Names, annotation_columns, warn
+from .layout import Names, annotation_columns, warn_about
 
 _NO_SYNTAX = [EMPTY] * (IDENTITY - FORM - 1)
 _LINE_BREAKS = re.compile(r"[\n\r\v\f\x1c-\x1f\x85\u2028\u2029]+")
@@ -71,12 +71,12 @@ def _words(dialogue: Dialogue) -> tuple[str, ...]:
     # The official scorer splits a row at any white space.
     words = tuple("_".join(word.split()) or EMPTY for word in dialogue.words)
     if words != dialogue.words:
-        warn(dialogue, "white space inside a token is written as '_'")
+        warn_about(dialogue, "white space inside a token is written as '_'")
     return words
 
 
 def _comment(dialogue: Dialogue, name: str, value: str) -> str:
     line = _LINE_BREAKS.sub(" ", value).strip()
     if line != value:
-        warn(dialogue, f"the {name} {value!r} is written as {line!r}")
+        warn_about(dialogue, f"the {name} {value!r} is written as {line!r}")
     return f"# {name} = {line}".rstrip()

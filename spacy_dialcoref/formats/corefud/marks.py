@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ...dialogue import Dialogue, Entity, Mention
-from ...errors import DialcorefWarning
+from ...errors import warn
 from .escapes import escape_field
 
 ENTITY_FIELDS = "eid-etype-head-other"
@@ -49,8 +48,7 @@ def _writable(entity: Entity, dialogue: Dialogue, *, cut: bool) -> Entity:
 
 
 def _warn(dialogue: Dialogue, mention: Mention, what: str) -> None:
-    message = f"CorefUD: in {dialogue.id!r}, the mention {dialogue.text_of(mention)!r} {what}"
-    warnings.warn(message, DialcorefWarning, stacklevel=2)
+    warn(f"CorefUD: in {dialogue.id!r}, the mention {dialogue.text_of(mention)!r} {what}")
 
 
 def _parts(mention: Mention) -> list[tuple[int, int]]:

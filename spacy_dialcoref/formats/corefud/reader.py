@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from urllib.parse import unquote
 
 from ...dialogue import KNOWN_LAYERS, Bridge, Dialogue, Entity, Mention, opening_order
-from ...errors import DialcorefWarning, InputError
+from ...errors import InputError, warn
 from ..source import Skip, quote, refuse
 from .brackets import Bracketed, positions, read_brackets
 from .conllu import Document, Node, read_documents, read_number
@@ -71,11 +70,9 @@ def _entities(document: Document, key: str, split_key: str) -> _Entities:
         groups.setdefault(bracketed.entity, []).extend([bracketed] if bracketed.parts else [])
         empty += not bracketed.parts
     if empty:
-        warnings.warn(
+        warn(
             f"{document.source}: left out {empty} mention(s) of {document.id!r} that have only "
-            "empty nodes, and any links that need them",
-            DialcorefWarning,
-            stacklevel=2,
+            "empty nodes, and any links that need them"
         )
     entities = {id_: _entity(group, document.source) for id_, group in groups.items()}
     seen = set()

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import count, pairwise
 
 from ...dialogue import Dialogue, Sentence, Turn
-from ...errors import DialcorefError, DialcorefWarning
+from ...errors import DialcorefError, warn
 from ..controls import escape_controls
 from .escapes import escape_spaces
 from .marks import ENTITY_FIELDS, Marks, mark_annotations
@@ -23,8 +22,7 @@ def write_corefud(dialogues: Iterable[Dialogue]) -> Iterator[str]:
         wordless = sum(not turn.tokens for turn in dialogue.turns)
         if wordless or not dialogue.turns:
             what = f"{wordless} turn(s) of {dialogue.id!r}" if dialogue.words else repr(dialogue.id)
-            message = f"CorefUD: left out {what}, with no words"
-            warnings.warn(message, DialcorefWarning, stacklevel=2)
+            warn(f"CorefUD: left out {what}, with no words")
         if not dialogue.words:
             continue
         marks = mark_annotations(dialogue, entity_numbers)

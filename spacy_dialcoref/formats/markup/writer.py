@@ -1,7 +1,6 @@
 """Writing the bracket notation."""
 
 import re
-import warnings
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from itertools import pairwise
 
 from ...dialogue import LAYERS, Dialogue, Entity, Location, Mention, is_checked, opening_order
 from ...english.words import FIRST_SINGULAR
-from ...errors import DialcorefWarning
+from ...errors import warn
 from .syntax import DEFAULT_RELATION, RELATIONS, SENTENCE_START
 
 _SIGNS = re.compile(r"[\[\]|{}\\]")
@@ -25,8 +24,7 @@ def write_markup(dialogues: Iterable[Dialogue]) -> Iterator[str]:
         yield "\n" * bool(number) + "".join(f"{line}\n" for line in page.lines())
         if page.lost:
             lost = ", ".join(f"{count} {what}" for what, count in page.lost.items())
-            message = f"{dialogue.id}: the bracket notation cannot hold {lost}"
-            warnings.warn(message, DialcorefWarning, stacklevel=2)
+            warn(f"{dialogue.id}: the bracket notation cannot hold {lost}")
 
 
 class _Page:

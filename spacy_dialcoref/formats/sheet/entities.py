@@ -1,6 +1,5 @@
 """From a sheet's answers to a Dialogue, in which only the answered pronouns are known."""
 
-from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
@@ -10,15 +9,13 @@ from ...dialogue import (
     Deixis,
     Dialogue,
     Entity,
-    Location,
     Mention,
-    Sentence,
     chain_deixis,
     opening_order,
 )
 from ...english import Speakers
 from ...english.words import FIRST_SINGULAR, SECOND
-from ..tokens import Tokenise
+from ..tokens import Tokenise, tokenised
 from .answers import GROUP, NO_PRONOUN, NOTHING, Labelled
 
 _AUDIENCES = {GROUP: "group", NOTHING: "nobody"}
@@ -29,12 +26,9 @@ def labelled_dialogue(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
     # Slow to import, and every command loads this module.
     from scipy.cluster.hierarchy import DisjointSet
 
-    dialogue = _tokenised(labelled, tokenise)
-
-    def mention(place: Location) -> Mention:
-        tokens, first = dialogue.turns[place.turn].tokens or (), dialogue.turn_starts[place.turn]
-        return Mention(*(first + bisect_left(tokens, (edge,)) for edge in place[1:]))
-
+    places = (place for answer in labelled.answers for place in (answer.pronoun, *answer.phrases))
+    dialogue = tokenised(labelled.dialogue, tokenise, places, labelled.sentences)
+    mention = dialogue.mention_at
     sets, answered, members, deixis, empty = DisjointSet(), {}, {}, [], set()
 
     # Each speaker, by the root of their set.
@@ -101,19 +95,3 @@ def _first_persons(dialogue: Dialogue) -> Iterator[tuple[Mention, str]]:
     for token, word in enumerate(speakers.lower):
         if word in FIRST_SINGULAR and (who := speakers.identify(Mention(token, token + 1))):
             yield Mention(token, token + 1), who
-
-
-def _tokenised(labelled: Labelled, tokenise: Tokenise) -> Dialogue:
-    dialogue, sentences, answers = labelled
-    edges: list[set[int]] = [set() for _ in dialogue.turns]
-    starts: list[set[int]] = [set() for _ in dialogue.turns]
-    for place in (place for answer in answers for place in (answer.pronoun, *answer.phrases)):
-        edges[place.turn] |= {place.start, place.end}
-    for place in sentences:
-        starts[place.turn].add(place.start)
-    turns = []
-    for turn, own_edges, own_starts in zip(dialogue.turns, edges, starts, strict=True):
-        tokens = tuple(tokenise(turn.text, sorted(own_edges)))
-        found = (Sentence(index) for index, token in enumerate(tokens) if token[0] in own_starts)
-        turns.append(replace(turn, tokens=tokens, sentences=tuple(found)))
-    return Dialogue(dialogue.id, tuple(turns))
