@@ -3,13 +3,12 @@
 A verdict is a list: the start and end of the anaphor, those of the anchor, and one of `RELATIONS`.
 """
 
-import json
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from ..dialogue import VERDICT_LAYER, Bridge, Dialogue, Location
-from .excerpts import Positions, read_excerpts, start_record
+from .excerpts import Positions, dump_record, read_excerpts
 
 # The relation that each verdict stands for. The last two are not worth showing.
 RELATIONS = {
@@ -26,7 +25,7 @@ Verdict = tuple[Location, Location, str]
 def dump_verdicts(excerpt: Dialogue, verdicts: Iterable[Verdict]) -> str:
     span = Positions(excerpt).span
     rows = [[*span(anaphor), *span(anchor), verdict] for anaphor, anchor, verdict in verdicts]
-    return json.dumps(start_record(excerpt) | {"bridges": rows}, separators=(",", ":")) + "\n"
+    return dump_record(excerpt, {"bridges": rows})
 
 
 def read_verdicts(path: Path, assets: Path) -> dict[str, list[Verdict]]:

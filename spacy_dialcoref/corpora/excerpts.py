@@ -42,9 +42,9 @@ def cut_excerpt(conversation: Dialogue, excerpt: str) -> Dialogue:
     return Dialogue(excerpt, conversation.turns[first:last])
 
 
-def start_record(excerpt: Dialogue) -> dict[str, Any]:
-    text = "\n".join(turn.text for turn in excerpt.turns)
-    return {"version": VERSION, "id": excerpt.id, "digest": sha256(text.encode()).hexdigest()[:16]}
+def dump_record(excerpt: Dialogue, fields: dict[str, Any]) -> str:
+    record = {"version": VERSION, "id": excerpt.id, "digest": _digest(excerpt), **fields}
+    return json.dumps(record, separators=(",", ":")) + "\n"
 
 
 def read_excerpts(path: Path, assets: Path) -> Iterator[tuple[Dialogue, dict[str, Any]]]:
@@ -58,6 +58,10 @@ def read_excerpts(path: Path, assets: Path) -> Iterator[tuple[Dialogue, dict[str
         if name not in conversations:
             raise InputError(f"{assets} does not hold the conversation {name}", path, number)
         excerpt = cut_excerpt(conversations[name], record["id"])
-        if start_record(excerpt)["digest"] != record["digest"]:
+        if _digest(excerpt) != record["digest"]:
             raise InputError(f"{name} is not the text that was labelled", path, number)
         yield excerpt, record
+
+
+def _digest(excerpt: Dialogue) -> str:
+    return sha256("\n".join(turn.text for turn in excerpt.turns).encode()).hexdigest()[:16]

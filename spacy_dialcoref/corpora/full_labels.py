@@ -1,7 +1,5 @@
 """Our labels of every layer, as JSON Lines that hold no text: one line for each excerpt."""
 
-import json
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import starmap
@@ -9,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from ..annotations.tokenizer import tokenise
-from ..dialogue import Bridge, Deixis, Dialogue, Entity, Mention, Sentence, chain_deixis
-from .excerpts import Positions, read_excerpts, start_record
+from ..dialogue import Bridge, Deixis, Dialogue, Entity, Mention, chain_deixis
+from ..formats.tokens import tokenised
+from .excerpts import Positions, dump_record, read_excerpts
 
 
 def dump_labels(dialogue: Dialogue) -> str:
-    offsets = Positions(dialogue).turn_starts
+    positions = Positions(dialogue)
 
     def span(mention: Mention) -> list[Any]:
-        turn, start, end = dialogue.locate(mention)
-        return [offsets[turn] + start, offsets[turn] + end, *dict(mention.attributes).values()]
+        return [*positions.span(dialogue.locate(mention)), *dict(mention.attributes).values()]
 
     numbers = {entity.id: number for number, entity in enumerate(dialogue.entities)}
-    record = start_record(dialogue) | {
+    record = {
         "layers": sorted(dialogue.layers),
         "sentences": [span(utterance)[0] for utterance in dialogue.utterances],
         "entities": [list(map(span, entity.mentions)) for entity in dialogue.entities],
@@ -35,7 +33,7 @@ def dump_labels(dialogue: Dialogue) -> str:
         "deixis": [list(map(span, (d.anaphor, *d.antecedents))) for d in dialogue.deixis],
         "bridges": [[span(b.anaphor), span(b.anchor), b.relation] for b in dialogue.bridges],
     }
-    return json.dumps(record, separators=(",", ":")) + "\n"
+    return dump_record(dialogue, record)
 
 
 def read_labels(path: Path, assets: Path) -> Iterator[Dialogue]:
@@ -44,21 +42,14 @@ def read_labels(path: Path, assets: Path) -> Iterator[Dialogue]:
 
 
 def _labelled(bare: Dialogue, record: dict[str, Any]) -> Dialogue:
-    spans = [span for entity in record["entities"] for span in entity]
-    edges = sorted({*record["sentences"], *(edge for span in spans for edge in span[:2])})
-    sentence_starts = set(record["sentences"])
-    turns, starts = [], []
-    for turn, offset in zip(bare.turns, Positions(bare).turn_starts, strict=False):
-        inside = edges[bisect_left(edges, offset) : bisect_right(edges, offset + len(turn.text))]
-        tokens = tokenise(turn.text, [edge - offset for edge in inside])
-        own = [offset + start for start, _ in tokens]
-        sentences = tuple(Sentence(i) for i, start in enumerate(own) if start in sentence_starts)
-        turns.append(replace(turn, tokens=tuple(tokens), sentences=sentences))
-        starts += own
+    place = Positions(bare).place
+    spans = [place(*span[:2]) for entity in record["entities"] for span in entity]
+    sentences = [place(start, start) for start in record["sentences"]]
+    dialogue = tokenised(bare, tokenise, [*spans, *sentences], sentences)
 
     def mention(span: list[Any]) -> Mention:
         you = tuple(("you", audience) for audience in span[2:])
-        return Mention(bisect_left(starts, span[0]), bisect_left(starts, span[1]), attributes=you)
+        return replace(dialogue.mention_at(place(*span[:2])), attributes=you)
 
     participants = {number: who for who, number in record["participants"].items()}
     entities = (
@@ -75,5 +66,5 @@ def _labelled(bare: Dialogue, record: dict[str, Any]) -> Dialogue:
     bridges = (Bridge(mention(a), mention(b), relation) for a, b, relation in record["bridges"])
     layers = frozenset(record["layers"])
     return Dialogue(
-        bare.id, tuple(turns), tuple(entities), chain_deixis(deixis), tuple(bridges), layers
+        bare.id, dialogue.turns, tuple(entities), chain_deixis(deixis), tuple(bridges), layers
     )

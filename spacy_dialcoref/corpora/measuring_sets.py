@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from ..annotations.sentences import find_sentences
 from ..dialogue import Dialogue, Entity, Mention, Sentence, Turn, opening_order
+from ..formats.tokens import spaced_tokens
 
 _BRACKET = re.compile(r"(\()?(\d+)(\))?")
 
@@ -39,9 +40,7 @@ def read_mmc(lines: Iterable[str], source: str) -> Iterator[Dialogue]:
 
 
 def _turn(speaker: str, words: Sequence[str]) -> Turn:
-    starts = accumulate((len(word) + 1 for word in words), initial=0)
-    tokens = tuple((start, start + len(word)) for start, word in zip(starts, words, strict=False))
-    text = " ".join(words)
+    text, tokens = " ".join(words), spaced_tokens(words)
     sentences = tuple(map(Sentence, find_sentences(text, tokens)))
     return Turn(speaker, text, tokens=tokens, sentences=sentences)
 

@@ -3,13 +3,12 @@
 An answer is a list: the pronoun's start and end, then an object with the fields that it has.
 """
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..formats.sheet import Answer, Labelled
-from .excerpts import Positions, read_excerpts, start_record
+from .excerpts import Positions, dump_record, read_excerpts
 
 
 def dump_answers(labelled: Labelled) -> str:
@@ -26,11 +25,11 @@ def dump_answers(labelled: Labelled) -> str:
         }
         return {name[:2]: value for name, value in found.items() if value}
 
-    record = start_record(dialogue) | {
+    record = {
         "sentences": [span(sentence)[0] for sentence in labelled.sentences],
         "answers": [[*span(answer.pronoun), fields(answer)] for answer in labelled.answers],
     }
-    return json.dumps(record, separators=(",", ":")) + "\n"
+    return dump_record(dialogue, record)
 
 
 def read_answers(path: Path, assets: Path) -> Iterator[Labelled]:
