@@ -79,12 +79,17 @@ def annotated_doc(nlp: Language, dialogue: Dialogue) -> Doc:
 
 def to_dialogue(doc: Doc) -> Dialogue:
     """Everything that is known about a Doc's conversation, as plain data."""
-    layout = layout_of(doc)
-    check_readable(doc)
-    return read_dialogue(doc, layout)
+    return read_dialogue(doc, checked_layout(doc))
 
 
 dialogue_of.register(Doc, to_dialogue)
+
+
+def checked_layout(doc: Doc) -> Layout:
+    """Finding the layout also mends a Doc that was joined or retokenised."""
+    layout = layout_of(doc)
+    check_readable(doc)
+    return layout
 
 
 def read_dialogue(doc: Doc, layout: Layout) -> Dialogue:

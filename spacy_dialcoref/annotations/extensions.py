@@ -9,10 +9,9 @@ from spacy.tokens import Doc, Span, Token
 
 from ..dialogue import Dialogue
 from . import keys, store
-from .concatenation import check_readable
-from .conversion import to_dialogue
+from .conversion import checked_layout, to_dialogue
 from .plain_data import load_entity
-from .token_map import Layout, layout_of
+from .token_map import layout_of
 from .turns import ensure_turns
 
 
@@ -70,7 +69,7 @@ def get_entity(span: Span) -> CorefEntity | None:
 def get_deixis(doc: Doc) -> list[DeixisLink]:
     if keys.DEIXIS_ANAPHORS not in doc.spans:
         return []
-    layout = _checked_layout(doc)
+    layout = checked_layout(doc)
     links = []
     for link in Dialogue("", (), deixis_chains=store.read_deixis(doc, layout)).deixis:
         anaphor, *antecedents = layout.spans(doc, (link.anaphor, *link.antecedents))
@@ -81,7 +80,7 @@ def get_deixis(doc: Doc) -> list[DeixisLink]:
 def get_bridges(doc: Doc) -> list[BridgingLink]:
     if keys.BRIDGING_ANAPHORS not in doc.spans:
         return []
-    layout = _checked_layout(doc)
+    layout = checked_layout(doc)
     links = []
     for link in store.read_bridges(doc, layout):
         anaphor, anchor = layout.spans(doc, (link.anaphor, link.anchor))
@@ -124,16 +123,9 @@ def _assigned(doc: Doc, name: str, start: int | None = None) -> Any:
     return doc.user_data.get(key)
 
 
-def _checked_layout(doc: Doc) -> Layout:
-    """Finding the layout also mends a Doc that was joined or retokenised."""
-    layout = layout_of(doc)
-    check_readable(doc)
-    return layout
-
-
 def _has_entities(doc: Doc) -> bool:
     if keys.TURNS in doc.spans and keys.MENTIONS in doc.spans:
-        _checked_layout(doc)
+        checked_layout(doc)
     return store.has_entities(doc)
 
 

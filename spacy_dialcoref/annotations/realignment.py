@@ -48,9 +48,13 @@ def copy_groups(source: Doc, target: Doc) -> None:
         rebuild_clusters(target)
 
 
-def rebuild_clusters(doc: Doc) -> None:
+def clear_clusters(doc: Doc) -> None:
     for key in [key for key in doc.spans if key.startswith(keys.CLUSTER_PREFIX)]:
         del doc.spans[key]
+
+
+def rebuild_clusters(doc: Doc) -> None:
+    clear_clusters(doc)
     linked = (e for e in doc.spans[keys.MENTIONS].attrs["entities"] if len(e["mentions"]) > 1)
     for number, entity in enumerate(linked, 1):
         key = f"{keys.CLUSTER_PREFIX}{number}"

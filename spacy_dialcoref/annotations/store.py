@@ -30,6 +30,7 @@ from .plain_data import (
     load_entity,
     load_mention,
 )
+from .realignment import clear_clusters
 from .token_map import Layout, layout_of
 
 # Each layer's group, and what the group's attrs must hold if its spans do not say everything.
@@ -77,7 +78,7 @@ def write_mentions(doc: Doc, mentions: Sequence[Mention], *, predicted: bool) ->
     """Replace the mentions, and with them the entities that were made of the old ones."""
     layout = layout_of(doc)
     scores = [dump_mention(mention, layout)[:3] for mention in mentions]
-    _clear_clusters(doc)
+    clear_clusters(doc)
     write_spans(doc, keys.MENTIONS, mentions, predicted=predicted, scores=scores)
 
 
@@ -120,7 +121,7 @@ def read_addressees(doc: Doc) -> dict[Mention, Claim]:
 def write_entities(doc: Doc, entities: Sequence[Entity]) -> None:
     layout = layout_of(doc)
     doc.spans[keys.MENTIONS].attrs["entities"] = [dump_entity(e, layout) for e in entities]
-    _clear_clusters(doc)
+    clear_clusters(doc)
     linked = (entity for entity in entities if len(entity.mentions) > 1)
     for number, entity in enumerate(linked, 1):
         key = f"{keys.CLUSTER_PREFIX}{number}"
@@ -206,8 +207,3 @@ def _write_anaphors(
 
 def _stored(doc: Doc, key: str, name: str) -> list[Any]:
     return doc.spans[key].attrs.get(name, []) if key in doc.spans else []
-
-
-def _clear_clusters(doc: Doc) -> None:
-    for key in [key for key in doc.spans if key.startswith(keys.CLUSTER_PREFIX)]:
-        del doc.spans[key]
