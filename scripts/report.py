@@ -15,10 +15,9 @@ from spacy_dialcoref.dialogue import Dialogue, chain_deixis
 from spacy_dialcoref.evaluation.calibration import calibration_error
 from spacy_dialcoref.evaluation.phases import resolve_as_text, resolve_keys
 from spacy_dialcoref.evaluation.reliability import JUDGES, judge_links, score_links
-from spacy_dialcoref.evaluation.tuning import Pairs
 from spacy_dialcoref.files import replacing
 from spacy_dialcoref.pipeline.confidence import LIKELY
-from spacy_dialcoref.scoring.pronouns import score_pronouns
+from spacy_dialcoref.scoring.pronouns import Pairs, score_pronouns
 from spacy_dialcoref.scoring.shared_task import PHASES
 from spacy_dialcoref.training.corpus import load_dialogues
 from spacy_dialcoref.training.editing import as_typed, in_asr_style

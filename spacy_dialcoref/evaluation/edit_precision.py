@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ..dialogue import PRONOUN_LAYER, Dialogue, Entity, Mention
+from ..dialogue import PRONOUN_LAYER, Dialogue, Entity, Mention, rename_speakers
 from ..english.lexicon import DETERMINERS, REPLACEABLE
 from ..english.naming import name_from_label
 from ..rewriting.names import Referent
@@ -105,7 +104,4 @@ def _with_names(response: Dialogue) -> tuple[Dialogue, dict[str, str]]:
     names = dict(zip(response.speakers, stand_ins, strict=False))
     # A label that is a name stays.
     names = {old: old if name_from_label(old) else new for old, new in names.items()}
-    turns = (replace(turn, speaker=names.get(turn.speaker or "")) for turn in response.turns)
-    entities = (replace(e, participant=names.get(e.participant or "")) for e in response.entities)
-    renamed = replace(response, turns=tuple(turns), entities=tuple(entities))
-    return renamed, {new: old for old, new in names.items()}
+    return rename_speakers(response, names.get), {new: old for old, new in names.items()}

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterator
 
 from ..dialogue import Dialogue
-from ..scoring.pronouns import Judged, Pairs, measures, overlap
+from ..scoring.pronouns import Judged, Pairs, Tally, add_up, measures, overlap, tally
 
 
 def score_links(pairs: Pairs) -> dict[str, dict[str, float]]:
     """For each layer that a key has, the precision and recall of the links themselves."""
     scores = {}
-    for layer, judge in JUDGES.items():
-        if own := [(key, response) for key, response in pairs if layer in key.layers]:
-            found = [link.right for pair in own for link in judge(*pair)]
-            wanted = sum(1 for key, _ in own for _ in judge(key, key))
-            scores[layer] = {**measures(sum(found), len(found), wanted), "links": len(found)}
+    for layer in JUDGES:
+        if own := [count_links(*pair, layer) for pair in pairs if layer in pair[0].layers]:
+            right, found, wanted = add_up(own)
+            scores[layer] = {**measures(right, found, wanted), "links": found}
     return scores
+
+
+def count_links(key: Dialogue, response: Dialogue, layer: str) -> Tally:
+    return tally(JUDGES[layer](key, response), len(list(JUDGES[layer](key, key))))
 
 
 def judge_links(pairs: Pairs, layer: str) -> list[Judged]:

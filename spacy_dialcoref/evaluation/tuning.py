@@ -6,16 +6,13 @@ from typing import Any
 from spacy.language import Language
 
 from .. import scoring
-from ..annotations import to_dialogue
+from ..annotations import dialogue_doc, to_dialogue
 from ..dialogue import Dialogue
 from ..pipeline.base import DialoguePipe
 from ..pipeline.transformer import DialogueTransformer
-from ..scoring.pronouns import score_pronouns
-from ..training.corpus import input_doc
+from ..scoring.pronouns import Pairs, score_pronouns
 from .calibration import calibration_error
 from .reliability import judge_links
-
-Pairs = list[tuple[Dialogue, Dialogue]]
 
 # Higher is better in each.
 OBJECTIVES: dict[str, Callable[[Pairs], float]] = {
@@ -36,9 +33,9 @@ class Replay:
     Each component's scores are kept, and computed again only after a setting before it has changed.
     """
 
-    def __init__(self, nlp: Language, keys: Sequence[Dialogue], *, given: str = "nothing") -> None:
+    def __init__(self, nlp: Language, keys: Sequence[Dialogue]) -> None:
         self.nlp, self.keys = nlp, keys
-        self._docs = [input_doc(nlp, key, given) for key in keys]
+        self._docs = [dialogue_doc(nlp, key) for key in keys]
         self._scores: dict[str, Any] = {}
 
     def set(self, component: str, setting: str, value: Any) -> None:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
 from ..dialogue import Dialogue
-from ..errors import DialcorefError, DialcorefWarning
+from ..errors import DialcorefError, warn
 
 Pair = tuple[Dialogue, Dialogue]
 _NAMES_SHOWN = 5
@@ -62,7 +61,7 @@ def _listed(names: Sequence[str], cause: str) -> str:
 
 def _warn(names: Sequence[str], cause: str) -> None:
     if names:
-        warnings.warn(_listed(names, cause), DialcorefWarning, stacklevel=3)
+        warn(_listed(names, cause))
 
 
 def _refuse(names: Sequence[str], cause: str) -> None:

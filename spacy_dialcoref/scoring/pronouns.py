@@ -21,7 +21,7 @@ class Judged(NamedTuple):
 
 def score_pronouns(pairs: Pairs) -> dict[str, float]:
     """Pronoun F: precision is over the key's third-person pronouns that the response answers."""
-    return _total(count_pronouns(*pair) for pair in pairs)
+    return measures(*add_up(count_pronouns(*pair) for pair in pairs))
 
 
 def count_pronouns(key: Dialogue, response: Dialogue) -> Tally:
@@ -39,7 +39,7 @@ def judge_pronouns(key: Dialogue, response: Dialogue) -> Iterator[Judged]:
 
 def score_addressees(pairs: Pairs) -> dict[str, float]:
     """Among three or more speakers, whether a "you" that is given to a participant means them."""
-    return _total(count_addressees(*pair) for pair in pairs)
+    return measures(*add_up(count_addressees(*pair) for pair in pairs))
 
 
 def count_addressees(key: Dialogue, response: Dialogue) -> Tally:
@@ -83,8 +83,9 @@ def tally(answers: Iterable[Judged], wanted: int) -> Tally:
     return sum(right), len(right), wanted
 
 
-def _total(tallies: Iterable[Tally]) -> dict[str, float]:
-    return measures(*map(sum, zip((0, 0, 0), *tallies, strict=True)))
+def add_up(tallies: Iterable[Tally]) -> Tally:
+    right, found, wanted = map(sum, zip((0, 0, 0), *tallies, strict=True))
+    return right, found, wanted
 
 
 def measures(right: int, found: int, wanted: int) -> dict[str, float]:
