@@ -1,1 +1,1 @@
-"""Making a pipeline: the loop, corpus readers, augmentation and the bracket notation."""
+"""Making a pipeline: the loop, corpus readers, augmentation, distillation and adapting."""

@@ -23,14 +23,14 @@ from ..dialogue import Dialogue, chain_deixis, is_checked, is_partial
 from ..encoder.shim import shim_of
 from ..errors import DialcorefError
 from ..evaluation.benchmark.texts import Texts
-from ..evaluation.reliability import JUDGES
+from ..evaluation.reliability import JUDGES, count_links
 from ..heads.span_vectors import SpanEncoder
 from ..pipeline.base import DialoguePipe
 from ..pipeline.confidence import choose_links
 from ..pipeline.loading import unwrapped
 from ..pipeline.partial_labels import checked_pronouns
 from ..pipeline.splitter import SentenceSplitter
-from ..scoring.pronouns import Tally, count_addressees, count_pronouns, measures, tally
+from ..scoring.pronouns import Tally, add_up, count_addressees, count_pronouns, measures
 from .corpus import chunks
 
 _RATE, _SPAN_DROPOUT, _EPOCHS, _MOST_STEPS = 3e-4, 0.5, 8, 1500
@@ -62,12 +62,12 @@ class Adaptation(NamedTuple):
         return nlp
 
 
-def adapt(nlp: Language, keys: Sequence[Dialogue], *, seed: int = 0) -> Adaptation:
+def adapt(nlp: Language, keys: Sequence[Dialogue]) -> Adaptation:
     """Cross-validate, and if that shows a gain, train on all the keys.
 
     `nlp` is used up, and its vocabulary holds the keys' words: apply the result to a fresh one.
     """
-    fix_random_seed(seed)
+    fix_random_seed(0)
     parts = _parts(keys)
     links = [sum(own[2] for own in _tallies(part, part).values()) for part in parts]
     if len(parts) < 2 or sum(links) < _FEWEST_LINKS:
@@ -192,15 +192,12 @@ def _tallies(key: Dialogue, response: Dialogue) -> dict[str, Tally]:
         links = (link for link in response.deixis if link.anaphor in checked)
         response = replace(response, deixis_chains=chain_deixis(links))
     for layer in filter(layers.__contains__, JUDGES):
-        found[layer] = tally(JUDGES[layer](key, response), len(list(JUDGES[layer](key, key))))
+        found[layer] = count_links(key, response, layer)
     return found
 
 
 def _changes(*results: list[dict[str, Tally]]) -> Iterator[Change]:
     for name in dict.fromkeys(chain(*results[0])):
-        old, new = (
-            [*map(sum, zip(*(one[name] for one in own if name in one), strict=True))]
-            for own in results
-        )
+        old, new = (add_up(one[name] for one in own if name in one) for own in results)
         if old[2]:
             yield Change(name, old[2], measures(*old)["f1"], measures(*new)["f1"])

@@ -1,6 +1,5 @@
 """Warnings that count and name the gold mentions that a pipeline can never find."""
 
-import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
@@ -8,7 +7,7 @@ from weakref import WeakKeyDictionary
 from spacy.language import Language
 
 from ..dialogue import Dialogue, Mention
-from ..errors import DialcorefWarning
+from ..errors import warn
 
 _MOST_NAMED = 3
 _MOST_CHARACTERS = 40
@@ -57,7 +56,7 @@ def _warn(nlp: Language, source: object, found: list[tuple[Dialogue, Mention]], 
     said = _said.setdefault(nlp, set())
     if found and message not in said:
         said.add(message)
-        warnings.warn(message, DialcorefWarning, stacklevel=3)
+        warn(message)
 
 
 def _name(dialogue: Dialogue, mention: Mention) -> str:

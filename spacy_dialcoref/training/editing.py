@@ -61,13 +61,13 @@ def in_asr_style(dialogue: Dialogue) -> Dialogue:
     """As plain speech recognition writes it: no capitals or punctuation, in the same sentences."""
     words = [WITH_APOSTROPHE.get(word, word).lower() for word in dialogue.words]
     spoken = [w if w in _SPOKEN_SYMBOLS or any(c.isalnum() for c in w) else "" for w in words]
-    heard = _retype(dialogue, spoken)
+    retyped = _retype(dialogue, spoken)
     turns = []
-    for old, new, first in zip(dialogue.turns, heard.turns, dialogue.turn_starts, strict=False):
+    for old, new, first in zip(dialogue.turns, retyped.turns, dialogue.turn_starts, strict=False):
         kept = list(accumulate(map(bool, spoken[first : first + len(old.tokens or ())]), initial=0))
         starts = sorted({kept[sentence.start] for sentence in old.sentences} - {kept[-1]})
         turns.append(replace(new, sentences=tuple(map(Sentence, starts))))
-    return replace(heard, turns=tuple(turns))
+    return replace(retyped, turns=tuple(turns))
 
 
 def _retype(dialogue: Dialogue, words: Sequence[str]) -> Dialogue:

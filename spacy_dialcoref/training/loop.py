@@ -21,6 +21,7 @@ from spacy.util import registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed
 
 from ..errors import DialcorefError
+from ..files import replacing_folder
 from .optimizer import dump_optimizer, has_finite_moments, load_optimizer
 from .run import BEST, CHECKPOINTS, LAST, Run
 
@@ -196,7 +197,8 @@ class Trainer:
         with self.nlp.use_params(self.optimizer.averages):
             nlp = self._before_to_disk(self.nlp)
             for name in self.progress.pipelines:
-                self.run.publish(name, nlp.to_disk)
+                with replacing_folder(self.run.folder / name) as draft:
+                    nlp.to_disk(draft)
 
     def _diverged(self, cause: str) -> NoReturn:
         raise DialcorefError(

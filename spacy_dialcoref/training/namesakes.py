@@ -1,9 +1,8 @@
 """Speakers under other labels, which teach that a name is evidence of a speaker, and no proof."""
 
-from dataclasses import replace
 from random import Random
 
-from ..dialogue import Dialogue
+from ..dialogue import Dialogue, rename_speakers
 from ..english import Speakers
 from ..english.lexicon import is_content
 from ..english.naming import TITLES, name_parts, spoken_name
@@ -49,12 +48,7 @@ def with_namesake(dialogue: Dialogue, chance: Random) -> Dialogue:
         )
     if len({labels.get(who, who) for who in dialogue.speakers}) < len(dialogue.speakers):
         return dialogue
-    turns = (replace(t, speaker=labels.get(t.speaker or "", t.speaker)) for t in dialogue.turns)
-    entities = (
-        replace(e, participant=labels.get(e.participant or "", e.participant))
-        for e in dialogue.entities
-    )
-    return replace(dialogue, turns=tuple(turns), entities=tuple(entities))
+    return rename_speakers(dialogue, lambda who: labels.get(who, who))
 
 
 def _label(name: str, chance: Random) -> str:

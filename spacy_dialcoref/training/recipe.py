@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
+from spacy.util import dict_to_dot
 from thinc.api import Config
 
 # "settings": each value by its dotted name. "files": the digest of each file or folder read.
@@ -16,7 +15,7 @@ _MOST_NAMED = 3
 
 
 def recipe_of(config: Config) -> Recipe:
-    values = dict(_flatten(config.interpolate()))
+    values = dict_to_dot(config.interpolate())
     declared = [value for name, value in values.items() if name.startswith("paths.")]
     paths = [
         path
@@ -48,14 +47,6 @@ def difference(old: Recipe, new: Recipe) -> str | None:
 
 def _differing(old: dict[str, str], new: dict[str, str]) -> list[str]:
     return sorted({name for name, _ in old.items() ^ new.items()})
-
-
-def _flatten(section: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in section.items():
-        if isinstance(value, Mapping):
-            yield from _flatten(value, f"{prefix}{name}.")
-        else:
-            yield f"{prefix}{name}", value
 
 
 def _digest(path: Path) -> str:

@@ -5,7 +5,7 @@ from it, and made again when a run continues, so one that a kill cut short is re
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from thinc.api import Config
 
 from ..errors import DialcorefError, InputError
-from ..files import replacing, replacing_folder
+from ..files import write_file
 from .recipe import Recipe, difference, recipe_of
 
 RUN_VERSION = 1
@@ -56,8 +56,7 @@ class Run:
         (self.folder / _STATE).unlink()
 
     def save_state(self, state: dict[str, Any]) -> None:
-        with replacing(self.folder / _STATE) as draft:
-            draft.write_bytes(srsly.msgpack_dumps(state))
+        write_file(self.folder / _STATE, srsly.msgpack_dumps(state))
 
     def load_state(self) -> Any:
         path = self.folder / _STATE
@@ -65,11 +64,6 @@ class Run:
             return srsly.msgpack_loads(path.read_bytes()) if path.exists() else None
         except ValueError as error:
             raise InputError("this checkpoint is damaged; add --restart", path) from error
-
-    def publish(self, name: str, write: Callable[[Path], Any]) -> None:
-        """Put a pipeline in the folder. Under its name, it is whole or it is absent."""
-        with replacing_folder(self.folder / name) as draft:
-            write(draft)
 
     def _set_aside(self) -> None:
         # The record goes first: what a kill leaves behind must not pass for a run to continue.
@@ -96,8 +90,7 @@ class Run:
 
     def _write_record(self, **fields: Any) -> None:
         record = {"version": RUN_VERSION, **fields, "recipe": self._recipe}
-        with replacing(self.folder / _RECORD) as draft:
-            draft.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
+        write_file(self.folder / _RECORD, json.dumps(record, indent=1) + "\n")
 
 
 @contextmanager
