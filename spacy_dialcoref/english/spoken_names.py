@@ -24,8 +24,8 @@ def spoken_names(dialogue: Dialogue) -> dict[str, str]:
         if entity.participant is None or not label or name_parts(label):
             continue
         texts = (_POSSESSIVE.sub("", name_of(dialogue, m) or "") for m in entity.mentions)
-        if heard := Counter(text for text in texts if text != label and _is_name(text)):
-            names[entity.id] = f"{heard.most_common(1)[0][0]} ({label})"
+        if counts := Counter(text for text in texts if text != label and _is_name(text)):
+            names[entity.id] = f"{counts.most_common(1)[0][0]} ({label})"
     return names
 
 

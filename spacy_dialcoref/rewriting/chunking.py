@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from ..dialogue import Dialogue, Mention, Resolved, dialogue_of
+from ..dialogue import Dialogue, Resolved, dialogue_of
 from ..english import Speakers
 from ..english.naming import name_entity
 from ..english.words import is_pronoun
@@ -171,14 +171,11 @@ def _named_at(dialogue: Dialogue) -> _ByTurn:
     found: _ByTurn = [[] for _ in dialogue.turns]
     for entity in dialogue.entities:
         for mention in entity.mentions:
-            if not _is_pronoun(dialogue, mention) or speakers.identify(mention) is not None:
+            words = dialogue.words[mention.start : mention.end]
+            if not is_pronoun(words) or speakers.identify(mention) is not None:
                 turn, start, _ = dialogue.locate(mention)
                 found[turn].append((start, entity.id))
     return [sorted(own) for own in found]
-
-
-def _is_pronoun(dialogue: Dialogue, mention: Mention) -> bool:
-    return is_pronoun(dialogue.words[mention.start : mention.end])
 
 
 def quoted_line(line: str) -> str:
