@@ -6,7 +6,6 @@ import logging
 import os
 import secrets
 import site
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.metadata import version
@@ -16,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from ..errors import DialcorefError, DialcorefWarning
+from ..errors import DialcorefError, warn
 
 _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 
@@ -34,8 +33,7 @@ def connected(address: str, *, workers: int, use_gpu: bool) -> Iterator[None]:
         unit = "GPU" if use_gpu else "CPU"
         room = int(ray.cluster_resources().get(unit, 0))
         if room < workers:
-            message = f"the cluster has only {room} {unit}(s); waiting for more"
-            warnings.warn(message, DialcorefWarning, stacklevel=1)
+            warn(f"the cluster has only {room} {unit}(s); waiting for more")
         try:
             yield
         except ray.exceptions.RayError as error:

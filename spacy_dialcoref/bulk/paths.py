@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import glob
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ..errors import DialcorefWarning, InputError
+from ..errors import InputError, warn
 
 SUFFIXES = frozenset(
     ".vtt .srt .txt .md .log .docx .csv .tsv .json .jsonl .ndjson .parquet .spacy "
@@ -62,11 +61,9 @@ def _transcripts(folder: Path, outputs: Sequence[os.stat_result]) -> Iterator[Pa
         else:
             others, example = others + 1, example or path
     if others:
-        warnings.warn(
+        warn(
             f"{folder}: left out {others} file(s) of other kinds, such as {example}; "
-            "name them, or give a pattern, to have them read",
-            DialcorefWarning,
-            stacklevel=2,
+            "name them, or give a pattern, to have them read"
         )
 
 

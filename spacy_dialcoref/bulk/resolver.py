@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..dialogue import Dialogue
-from ..errors import DialcorefError, DialcorefWarning, InputError
+from ..errors import DialcorefError, DialcorefWarning, InputError, warn
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -66,7 +66,7 @@ class Reply(NamedTuple):
 
     def open(self) -> Batch:
         for message in self.warnings:
-            warnings.warn(message, DialcorefWarning, stacklevel=2)
+            warn(message)
         if isinstance(self.result, DialcorefError):
             raise self.result
         return self.result

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ..errors import DialcorefError, InputError
 from ..files import replacing_folder
 from . import options
-from .inputs import read_inputs
+from .inputs import Inputs
 from .model import check_replaceable, load_model
 from .output import report, write_output
 from .scores import row
@@ -32,7 +32,7 @@ def adapt(
     for path in dict.fromkeys(files):
         if path.resolve().is_relative_to(output.resolve()):
             raise InputError(f"this would be lost when {output} is replaced; move it", path)
-        keys += (own := list(read_inputs([path])))
+        keys += (own := Inputs([path]).dialogues())
         if not any(key.layers for key in own):
             advice = "`dialcoref resolve --to sheet` makes a sheet to correct"
             raise InputError(f"this has no annotations to learn from; {advice}", path)

@@ -14,7 +14,7 @@ from ..errors import DialcorefError, InputError
 from ..evaluation.benchmark.jobs import BASELINE, QUICK, Setup, Sizes, run_apart
 from ..evaluation.benchmark.summary import describe_results
 from ..evaluation.benchmark.texts import Texts
-from .inputs import read_inputs
+from .inputs import Inputs
 from .model import announcing_downloads, load_model
 from .options import DEFAULT_MODEL, GpuId, Model, Precision
 from .output import report, write_output
@@ -46,7 +46,7 @@ def benchmark(
     precision: Precision = None,
 ) -> None:
     """Measure speed and memory on this machine, beside a bare pass of distilroberta."""
-    texts = Texts.of(read_inputs(files)) if files else Texts.bundled()
+    texts = Texts.of(Inputs(files).dialogues()) if files else Texts.bundled()
     if not texts.chats and not texts.meetings:
         raise InputError("there are no words to measure on", ", ".join(map(str, files or ())))
     setup = Setup(

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from ..errors import DialcorefError
 from ..files import replacing
 from ..formats import FORMATS
 from ..formats.tokens import plain_tokens
-from .inputs import read_named, spacy_tokens
+from .inputs import Inputs, spacy_tokens
 from .options import Columns, Encoding, Files, Format, Names, Output, Speakers
 from .output import Tally, is_standard, write_output
 
@@ -43,9 +42,8 @@ def convert(
     """Convert between formats, with no model. Annotations are kept."""
     tally = Tally()
     tokenise = plain_tokens if to is Target.json else spacy_tokens
-    read = partial(read_named, files, format, speakers, columns, encoding, output, tally.skip)
-    inputs = read(names=names, tokenise=tokenise)
-    dialogues = tally.counting(dialogue for _, dialogue in inputs)
+    inputs = Inputs(files, format, speakers, names, columns, encoding, tokenise)
+    dialogues = tally.counting(dialogue for _, dialogue in inputs.named(output, tally.skip))
     if to is Target.spacy:
         _write_docbin(dialogues, output)
     elif write := FORMATS[to.value].write:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
@@ -16,11 +17,9 @@ from ..formats import read
 from ..formats.ids import Ids
 from ..formats.opening import open_lines
 from ..formats.sheet import opens_sheet, read_sheet
-from ..formats.source import Source
+from ..formats.source import Skip, Source
 from ..formats.tokens import Tokenise
 from .output import is_standard, output_stats
-
-Skip = Callable[[InputError], None]
 
 
 def spacy_tokens(text: str, edges: Sequence[int]) -> Sequence[tuple[int, int]]:
@@ -30,84 +29,63 @@ def spacy_tokens(text: str, edges: Sequence[int]) -> Sequence[tuple[int, int]]:
     return tokenise(text, edges)
 
 
-def read_inputs(paths: Iterable[Path], tokenise: Tokenise = spacy_tokens) -> Iterator[Dialogue]:
-    """The conversations of every file as they are, ids included. A bad one is an error."""
-    files = find_files(paths, output_stats(None))
-    return (dialogue for _, dialogue in _read_files(files, tokenise))
+@dataclass(frozen=True)
+class Inputs:
+    """Files, folders or patterns, and the options for reading them as the user typed those."""
 
+    paths: Sequence[Path]
+    format: str | None = None
+    speakers: list[str] | None = None
+    names: list[str] | None = None
+    columns: list[str] | None = None
+    encoding: str | None = None
+    tokenise: Tokenise = spacy_tokens
 
-def read_named(
-    paths: Sequence[Path],
-    format: str | None,
-    speakers: list[str] | None,
-    columns: list[str] | None,
-    encoding: str | None,
-    output: Path | None,
-    on_error: Skip,
-    *,
-    names: list[str] | None = None,
-    tokenise: Tokenise = spacy_tokens,
-) -> Iterator[tuple[str, Dialogue]]:
-    """What goes into one output: each conversation, with its file's name and an id of its own."""
-    labels = [
-        label.strip()
-        for value in speakers or ()
-        for label in value.split(";" if ";" in value else ",")
-        if label.strip()
-    ]
-    files = find_files(paths, output_stats(output))
-    is_among_inputs = output is not None and _is_found(output, paths)
-    found = _read_files(
-        files, tokenise, format, labels, _pairs(columns), encoding, _pairs(names), on_error
-    )
-    with closing(Ids()) as ids:
-        for name, dialogue in found:
-            if is_among_inputs and output and not _is_earlier_output(output, dialogue):
-                raise InputError("this file is an input as well as the output", output)
-            is_among_inputs = False
-            yield name, ids.distinct(dialogue)
+    def dialogues(self) -> list[Dialogue]:
+        """The conversations of every file as they are, ids included. A bad one is an error."""
+        return [dialogue for _, dialogue in self._read_files(None, None)]
 
+    def named(self, output: Path | None, on_error: Skip) -> Iterator[tuple[str, Dialogue]]:
+        """What goes into one output: each conversation, with its file's name and a distinct id."""
+        is_among_inputs = output is not None and _is_found(output, self.paths)
+        with closing(Ids()) as ids:
+            for name, dialogue in self._read_files(output, on_error):
+                if is_among_inputs and output and not _is_earlier_output(output, dialogue):
+                    raise InputError("this file is an input as well as the output", output)
+                is_among_inputs = False
+                yield name, ids.distinct(dialogue)
 
-def _read_files(
-    files: Iterator[Path],
-    tokenise: Tokenise,
-    format: str | None = None,
-    speakers: list[str] | None = None,
-    columns: dict[str, str] | None = None,
-    encoding: str | None = None,
-    names: dict[str, str] | None = None,
-    on_error: Skip | None = None,
-) -> Iterator[tuple[str, Dialogue]]:
-    """A lone file that cannot be read is never skipped."""
-    first = list(islice(files, 2))
-    for file in chain(first, files):
-        dialogues: Iterable[Dialogue]
-        try:
-            if format == "spacy" or (format is None and file.suffix == ".spacy"):
-                from ..annotations.docbin import read_docbin
+    def _read_files(self, output: Path | None, skip: Skip | None) -> Iterator[tuple[str, Dialogue]]:
+        """A lone file that cannot be read is never skipped."""
+        files = find_files(self.paths, output_stats(output))
+        first = list(islice(files, 2))
+        for file in chain(first, files):
+            try:
+                for dialogue in self._read_file(file, skip):
+                    yield "<stdin>" if str(file) == "-" else str(file), dialogue
+            except (InputError, OSError) as error:
+                if skip is None or len(first) == 1:
+                    raise
+                if isinstance(error, OSError):
+                    error = InputError(error.strerror or str(error), file)
+                skip(error)
 
-                dialogues = map(Source(str(file), names=names or {}).with_names, read_docbin(file))
-            else:
-                dialogues = read(
-                    file,
-                    format=format,
-                    speakers=speakers or None,
-                    names=names,
-                    columns=columns,
-                    encoding=encoding,
-                    on_error=on_error,
-                    tokenise=tokenise,
-                )
-            for dialogue in dialogues:
-                yield "<stdin>" if str(file) == "-" else str(file), dialogue
-        except (InputError, OSError) as error:
-            if on_error is None or len(first) == 1:
-                raise
-            on_error(
-                error
-                if isinstance(error, InputError)
-                else InputError(error.strerror or str(error), file)
-            )
+    def _read_file(self, file: Path, skip: Skip | None) -> Iterator[Dialogue]:
+        if self.format == "spacy" or (self.format is None and file.suffix == ".spacy"):
+            from ..annotations.docbin import read_docbin
+
+            return map(Source(str(file), names=_pairs(self.names)).with_names, read_docbin(file))
+        lists = (value.split(";" if ";" in value else ",") for value in self.speakers or ())
+        return read(
+            file,
+            format=self.format,
+            speakers=[label.strip() for label in chain(*lists) if label.strip()] or None,
+            names=_pairs(self.names),
+            columns=_pairs(self.columns),
+            encoding=self.encoding,
+            on_error=skip,
+            tokenise=self.tokenise,
+        )
 
 
 def holds_corrections(path: Path) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..pipeline.loading import is_saved, load_pipeline
+from ..pipeline.loading import is_saved, load_pipeline, unwrapped
 from .output import report
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ def load_model(
     name: str, gpu_id: int = -1, precision: str | None = None, links: str = "likely"
 ) -> Language:
     from ..pipeline.base import DialoguePipe
-    from ..pipeline.loading import unwrapped
 
     with announcing_downloads():
         nlp = load_pipeline(name, gpu_id, precision, links)

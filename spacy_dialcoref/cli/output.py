@@ -50,7 +50,7 @@ class Tally:
 
 def write_output(chunks: Iterable[str], output: Path | None) -> None:
     """Write text as UTF-8, as it comes. A file is replaced only once all of it is written."""
-    if output is None or str(output) == "-":
+    if output is None or is_standard(output):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         for chunk in chunks:

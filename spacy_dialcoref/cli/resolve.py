@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from ..formats.parquet import write_parquet
 from ..formats.sheet import review_sheet
 from . import options
 from .engine import Engine
-from .inputs import holds_corrections, read_named
+from .inputs import Inputs, holds_corrections
 from .output import is_standard, wants_colour, write_output
 from .running import resolving
 
@@ -60,9 +59,9 @@ def resolve(
         raise DialcorefError("--most limits a sheet, so it needs --to sheet")
     if output and output.is_file() and holds_corrections(output):
         raise InputError("this sheet has corrections, so it is not replaced", output)
-    read = partial(read_named, files, format, speakers, columns, encoding, output, names=names)
+    inputs = Inputs(files, format, speakers, names, columns, encoding)
     engine = Engine(model, gpu_id, precision, processes, ray, links)
-    with resolving(read, engine, output) as (dialogues, target):
+    with resolving(inputs, engine, output) as (dialogues, target):
         if to is Target.parquet and target:
             write_parquet(dialogues, target)
         elif to is Target.sheet:

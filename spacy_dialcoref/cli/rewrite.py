@@ -19,7 +19,7 @@ from ..rewriting.chunking import DEFAULT_MAX_WORDS, check_sizes
 from ..rewriting.targets import pronouns_left
 from . import options
 from .engine import Engine
-from .inputs import read_named
+from .inputs import Inputs
 from .output import write_output
 from .running import resolving
 
@@ -83,9 +83,9 @@ def rewrite(
         "json": _as_json,
         "chunks": partial(_as_chunks, {"max_words": max_words, "overlap": overlap}),
     }
-    read = partial(read_named, files, format, speakers, columns, encoding, output, names=names)
+    inputs = Inputs(files, format, speakers, names, columns, encoding)
     engine = Engine(model, gpu_id, precision, processes, ray, links)
-    with resolving(read, engine, output) as (dialogues, target):
+    with resolving(inputs, engine, output) as (dialogues, target):
         write_output(writers[to](dialogues, settings), target)
 
 

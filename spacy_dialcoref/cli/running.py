@@ -2,31 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from ..bulk.journal import journalled
 from ..bulk.stream import resolve_stream
 from ..dialogue import Dialogue, is_partial
-from ..errors import InputError
 from ..formats.sheet import corrected
 from .engine import Engine
+from .inputs import Inputs
 from .output import Tally, is_standard, report
 from .progress import Progress
-
-Read = Callable[[Callable[[InputError], None]], Iterator[tuple[str, Dialogue]]]
 
 
 @contextmanager
 def resolving(
-    read: Read, engine: Engine, output: Path | None
+    inputs: Inputs, engine: Engine, output: Path | None
 ) -> Iterator[tuple[Iterator[Dialogue], Path | None]]:
     """Give the resolved conversations, and the path to write them to in place of `output`."""
     tally, sheets = Tally(), dict[str, Dialogue]()
 
     def noting_sheets() -> Iterator[tuple[str, Dialogue]]:
-        for name, dialogue in read(tally.skip):
+        for name, dialogue in inputs.named(output, tally.skip):
             if is_partial(dialogue):
                 sheets[dialogue.id] = dialogue
             yield name, dialogue
@@ -40,9 +38,9 @@ def resolving(
             elif journal.earlier:
                 report("note", f"continuing: {journal.earlier:,} conversation(s) are already done")
         progress = stack.enter_context(Progress())
-        inputs = progress.counting(noting_sheets())
+        counted = progress.counting(noting_sheets())
         stream = resolve_stream(
-            inputs, engine.run, on_error=tally.skip, advance=progress.advance, journal=journal
+            counted, engine.run, on_error=tally.skip, advance=progress.advance, journal=journal
         )
         stack.enter_context(closing(stream))
         results = (corrected(d, sheets.pop(d.id)) if d.id in sheets else d for d in stream)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,9 +9,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..dialogue import LAYERS, Dialogue, is_partial
-from ..errors import DialcorefWarning, InputError
+from ..errors import InputError, warn
 from ..formats.tokens import Tokenise, plain_tokens
-from .inputs import read_inputs
+from .inputs import Inputs
 
 AsJson = Annotated[bool, Option("--json", help="Print fractions as JSON, not a table.")]
 WithIntervals = Annotated[
@@ -39,7 +38,7 @@ _HEADLINES = {"identity": "Identity CoNLL", "deixis": "Deixis CoNLL", "bridging"
 
 
 def read_tokenised(path: Path, tokenise: Tokenise = plain_tokens) -> list[Dialogue]:
-    dialogues = list(read_inputs([path], tokenise))
+    dialogues = Inputs([path], tokenise=tokenise).dialogues()
     if not all(dialogue.is_tokenised for dialogue in dialogues):
         raise InputError("this is a transcript, but scoring needs CONLL-UA or CorefUD", path)
     return dialogues
@@ -51,8 +50,7 @@ def read_key(path: Path, tokenise: Tokenise = plain_tokens) -> list[Dialogue]:
         raise InputError("the key holds no document", path)
     missing = LAYERS.difference(*(key.layers for key in keys))
     if missing and not all(map(is_partial, keys)):
-        message = f"{path}: the key does not annotate {', '.join(sorted(missing))}; those score 0"
-        warnings.warn(message, DialcorefWarning, stacklevel=2)
+        warn(f"{path}: the key does not annotate {', '.join(sorted(missing))}; those score 0")
     return keys
 
 
