@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
-from spacy_dialcoref import DialcorefError, dialogue_doc, to_dialogue
+from spacy_dialcoref import dialogue_doc, to_dialogue
 from spacy_dialcoref.evaluation.behaviour import KINDS, Check, check_links
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.training.markup import read_markup
+
+from .command import run
 
 SUITE = Path(__file__).parent.parent / "tests" / "behaviour" / "suite.txt"
 
@@ -19,11 +21,8 @@ def main(
     errors: Annotated[bool, typer.Option("--errors", help="List the wrong links.")] = False,
     links: Annotated[str, typer.Option(help="likely or all.")] = "all",
 ) -> None:
-    try:
-        keys = list(read_markup(suite))
-        nlp = load_pipeline(model, links=links)
-    except (DialcorefError, OSError) as error:
-        raise SystemExit(str(error)) from None
+    keys = list(read_markup(suite))
+    nlp = load_pipeline(model, links=links)
     # Only speakers and text go in, so the pipeline finds its own tokens and sentences.
     docs = (dialogue_doc(nlp, [(turn.speaker, turn.text) for turn in key.turns]) for key in keys)
     checks: list[Check] = []
@@ -40,4 +39,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

@@ -23,7 +23,7 @@ from spacy_dialcoref.corpora.measuring_sets import read_mmc, read_mudoco
 from spacy_dialcoref.corpora.pronoun_labels import read_answers
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.errors import DialcorefError, InputError
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.formats.conll2012 import read_conll2012
 from spacy_dialcoref.formats.conllua import read_conllua, write_conllua
 from spacy_dialcoref.formats.sheet.entities import labelled_dialogue
@@ -184,11 +184,9 @@ def write_part(nlp: Language, corpus: Path, name: str, dialogues: Iterable[Dialo
         words += len(dialogue.words)
         if name.startswith(SCORED):
             keys.append(dialogue)
-    with replacing(corpus / f"{name}.spacy") as draft:
-        docs.to_disk(draft)
+    write_file(corpus / f"{name}.spacy", docs.to_bytes())
     if keys:
-        with replacing(corpus / f"{name}.conllua") as draft:
-            draft.write_bytes("".join(write_conllua(keys)).encode())
+        write_file(corpus / f"{name}.conllua", "".join(write_conllua(keys)))
     print(f"{name}: {len(docs)} dialogue(s), {words:,} tokens", flush=True)
 
 

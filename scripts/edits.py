@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from spacy_dialcoref import DialcorefError
 from spacy_dialcoref.evaluation.edit_precision import Figures, score_edits
 from spacy_dialcoref.evaluation.phases import resolve_keys
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.rewriting import DEFAULT_THRESHOLD
 from spacy_dialcoref.scoring.pronouns import Pairs
 from spacy_dialcoref.training.corpus import load_dialogues
+
+from .command import run
 
 THRESHOLDS = sorted({0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, DEFAULT_THRESHOLD})
 
@@ -20,11 +21,8 @@ def main(
     model: Annotated[str, typer.Argument(help="A pipeline's name or folder.")],
     corpora: Annotated[list[Path], typer.Argument(help="Annotated files or folders.")],
 ) -> None:
-    try:
-        nlp = load_pipeline(model)
-        keys = load_dialogues(nlp, corpora)
-    except (DialcorefError, OSError) as error:
-        raise SystemExit(str(error)) from None
+    nlp = load_pipeline(model)
+    keys = load_dialogues(nlp, corpora)
     print_tables(list(zip(keys, resolve_keys(nlp, keys), strict=True)))
 
 
@@ -49,4 +47,4 @@ def _cell(figures: Figures) -> str:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

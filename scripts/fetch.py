@@ -21,7 +21,9 @@ from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
 from spacy_dialcoref.errors import DialcorefError, InputError
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
+
+from .command import run
 
 TIMEOUT_SECONDS = 30
 # A busy server is asked again after its Retry-After, or else after 0, 2, 4 ... 120 seconds.
@@ -90,8 +92,7 @@ def fetch(asset: Asset, folder: Path, source: Path | None, web: requests.Session
 def _keep(asset: Asset, content: bytes, target: Path) -> bool:
     if not asset.matches(content):
         return False
-    with replacing(target) as draft:
-        draft.write_bytes(content)
+    write_file(target, content)
     return True
 
 
@@ -130,7 +131,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except (DialcorefError, OSError) as error:
-        sys.exit(str(error))
+    run(main)

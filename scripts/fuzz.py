@@ -22,7 +22,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from spacy_dialcoref import DialcorefError, Dialogue, read
+from spacy_dialcoref import DialcorefError, read
 from spacy_dialcoref.formats import FORMATS
 from spacy_dialcoref.formats.native import write_json
 from spacy_dialcoref.formats.transcripts.turn_finding import find_turns
@@ -91,16 +91,7 @@ def word_document() -> list[bytes]:
 def check_file(format: str | None, data: bytes) -> None:
     # Half of the inputs are read as `resolve` reads them, going on past a bad conversation.
     on_error = [None, lambda error: None][len(data) % 2]
-    check_dialogues(list(read(io.BytesIO(data), format=format, on_error=on_error)))
-
-
-def check_markup(data: bytes) -> None:
-    from spacy_dialcoref.training.markup import parse_markup
-
-    check_dialogues(list(parse_markup(data.decode(errors="replace"))))
-
-
-def check_dialogues(dialogues: list[Dialogue]) -> None:
+    dialogues = list(read(io.BytesIO(data), format=format, on_error=on_error))
     written = "".join(write_json(dialogues))
     try:
         again = list(read(io.BytesIO(written.encode())))
@@ -131,7 +122,7 @@ PARSERS: dict[str, tuple[Callable[[], list[bytes]], Callable[[bytes], None]]] = 
     "conllua": (conllua, partial(check_file, "conllua")),
     "corefud": (lambda: corpus("corefud") + samples("*.conllu"), partial(check_file, "corefud")),
     "conll2012": (lambda: [CONLL_2012], partial(check_file, "conll2012")),
-    "markup": (markup, check_markup),
+    "markup": (markup, partial(check_file, "markup")),
     "parquet": (parquet, partial(check_file, None)),
     "docx": (word_document, partial(check_file, None)),
 }

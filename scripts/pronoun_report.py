@@ -12,7 +12,7 @@ import typer
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.evaluation.edit_precision import count_third_person_edits
 from spacy_dialcoref.evaluation.phases import resolve_keys
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.scoring.pronouns import Pairs, count_addressees, count_pronouns, measures
 from spacy_dialcoref.training.corpus import load_dialogues
@@ -61,8 +61,7 @@ def main(model: str, corpus: Path, output: Path | None = None, gpu_id: int = -1)
         cells = ("{:.1f} ({:.0f}–{:.0f})".format(*(100 * x for x in own)) for own in row.values())
         print("|", " | ".join([genre, *cells]), "|")
     if output:
-        with replacing(output) as draft:
-            draft.write_text(json.dumps({"development": development, "held_out": held_out}) + "\n")
+        write_file(output, json.dumps({"development": development, "held_out": held_out}) + "\n")
 
 
 def _row(pairs: Pairs) -> dict[str, list[float]]:

@@ -15,7 +15,7 @@ from spacy_dialcoref.dialogue import Dialogue, chain_deixis
 from spacy_dialcoref.evaluation.calibration import calibration_error
 from spacy_dialcoref.evaluation.phases import resolve_as_text, resolve_keys
 from spacy_dialcoref.evaluation.reliability import JUDGES, judge_links, score_links
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.pipeline.confidence import LIKELY
 from spacy_dialcoref.scoring.pronouns import Pairs, score_pronouns
 from spacy_dialcoref.scoring.shared_task import PHASES
@@ -93,8 +93,7 @@ def main() -> None:
             print("|", " | ".join([corpus, name, *_cells(scores)]), "|", flush=True)
             if arguments.predicted_only:
                 break
-    with replacing(arguments.output) as draft:
-        draft.write_text(json.dumps(results, indent=2) + "\n")
+    write_file(arguments.output, json.dumps(results, indent=2) + "\n")
 
 
 if __name__ == "__main__":

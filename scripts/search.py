@@ -17,9 +17,11 @@ from transformers import AutoModel, AutoTokenizer
 
 from spacy_dialcoref import DialcorefError, Dialogue, Turn, chunks, dialogue_doc, to_dialogue
 from spacy_dialcoref.corpora.conversations import CORPORA
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.rewriting import Chunk
+
+from .command import run
 
 # No meeting of these series is trained on.
 SERIES = ("ES2010", "IS1005", "TS3008", "Bdb", "Buw")
@@ -53,10 +55,7 @@ def main(
     dense: Annotated[int, typer.Option(help="For how many of the sizes MiniLM runs too.")] = 1,
     cache: Annotated[Path | None, typer.Option(help="Keeps this model's links.")] = None,
 ) -> None:
-    try:
-        meetings = resolved(list(read_meetings(assets)), model, cache)
-    except (DialcorefError, OSError) as error:
-        raise SystemExit(str(error)) from None
+    meetings = resolved(list(read_meetings(assets)), model, cache)
     print(f"{len(meetings)} meetings, {sum(len(m.queries) for m in meetings)} queries.")
     print("Recall of the relevant turns in %, then each gain with its 95% interval.")
     print("| Retriever | Words, overlap |", " | ".join(INDEXES), "|")
@@ -97,8 +96,7 @@ def resolved(meetings: list[Meeting], model: str, cache: Path | None) -> list[Me
         nlp = load_pipeline(model)
         docs = [nlp(dialogue_doc(nlp, meeting.dialogue)) for meeting in meetings]
         if cache:
-            with replacing(cache) as draft:
-                DocBin(docs=docs).to_disk(draft)
+            write_file(cache, DocBin(docs=docs).to_bytes())
     return [m._replace(dialogue=to_dialogue(doc)) for m, doc in zip(meetings, docs, strict=True)]
 
 
@@ -147,4 +145,4 @@ def _gain(differences: numpy.ndarray) -> str:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run(main)

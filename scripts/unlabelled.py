@@ -1,16 +1,18 @@
 """Write the real talk that has no labels, and that no validation set comes from."""
 
-import argparse
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from spacy_dialcoref.corpora.conversations import CORPORA, read_conversations
 from spacy_dialcoref.dialogue import Dialogue
-from spacy_dialcoref.errors import DialcorefError
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.formats.native import write_json
+
+from .command import run
 
 # Meetings whose names start with the same letters have the same people and the same subject.
 _SERIES_LETTERS = {"ami": len("ami/ES2010"), "icsi": len("icsi/Bdb")}
@@ -37,25 +39,18 @@ def _excerpts(labels: list[Path], split: str, corpus: str) -> Iterator[tuple[str
         yield name, list(map(int, turns.split("-")))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assets", type=Path, help="the folder that scripts.fetch filled")
-    parser.add_argument("output", type=Path, help="the folder for the files")
-    parser.add_argument("--labelled", type=Path, default=Path("data/labelled"), metavar="FOLDER")
-    parser.add_argument("--pronouns", type=Path, default=Path("data/pronouns"), metavar="FOLDER")
-    options = parser.parse_args()
-    try:
-        for corpus in CORPORA:
-            talk = list(
-                unlabelled_talk(options.assets, [options.labelled, options.pronouns], corpus)
-            )
-            with replacing(options.output / f"{corpus}.jsonl") as draft:
-                draft.write_bytes("".join(write_json(talk)).encode())
-            words = sum(len(turn.text.split()) for dialogue in talk for turn in dialogue.turns)
-            print(f"unlabelled/{corpus}: {len(talk)} dialogue(s), {words:,} words")
-    except (DialcorefError, OSError) as error:
-        sys.exit(str(error))
+def main(
+    assets: Annotated[Path, typer.Argument(help="The folder that scripts.fetch filled.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the files.")],
+    labelled: Path = Path("data/labelled"),
+    pronouns: Path = Path("data/pronouns"),
+) -> None:
+    for corpus in CORPORA:
+        talk = list(unlabelled_talk(assets, [labelled, pronouns], corpus))
+        write_file(output / f"{corpus}.jsonl", "".join(write_json(talk)))
+        words = sum(len(turn.text.split()) for dialogue in talk for turn in dialogue.turns)
+        print(f"unlabelled/{corpus}: {len(talk)} dialogue(s), {words:,} words")
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -6,12 +6,10 @@ from pathlib import Path
 import typer
 
 from spacy_dialcoref import dialogue_doc, read, to_dialogue
-from spacy_dialcoref.corpora.conversations import read_conversations
 from spacy_dialcoref.corpora.full_labels import dump_labels
-from spacy_dialcoref.dialogue import Dialogue
-from spacy_dialcoref.files import replacing
 from spacy_dialcoref.formats.native import write_json
 
+from .excerpt_files import add_labels, find_excerpts
 from .sheets import Sheet
 
 app = typer.Typer(help=__doc__)
@@ -24,13 +22,8 @@ def propose(sheet: Path, excerpts: list[str], assets: Path = Path("assets")) -> 
 
     resolvers = ["dialogue_coref", "deixis_resolver", "bridging_resolver"]
     nlp = spacy.load("en_dialcoref", config={"preset": "small"}, exclude=resolvers)
-    corpora = {excerpt.partition("/")[0] for excerpt in excerpts}
-    known = {one.id: one for corpus in corpora for one in read_conversations(assets, corpus)}
-    dialogues = []
-    for excerpt in excerpts:
-        name, _, turns = excerpt.rpartition(":")
-        bare = Dialogue(excerpt, known[name].turns[slice(*map(int, turns.split("-")))])
-        dialogues.append(to_dialogue(nlp(dialogue_doc(nlp, bare))))
+    bare = find_excerpts(excerpts, assets).values()
+    dialogues = [to_dialogue(nlp(dialogue_doc(nlp, one))) for one in bare]
     sheet.with_suffix(".json").write_text("".join(write_json(dialogues)), encoding="utf-8")
     sheet.with_suffix(".txt").write_text("\n".join(Sheet(dialogues).render()), encoding="utf-8")
 
@@ -43,9 +36,7 @@ def collect(sheet: Path, answers: Path, labels: Path, leave_out: list[str] | Non
     if read_back.faults:
         raise SystemExit("\n".join(read_back.faults))
     lines = [dump_labels(replace(d, layers=d.layers - set(leave_out or ()))) for d in dialogues]
-    earlier = labels.read_text(encoding="utf-8") if labels.exists() else ""
-    with replacing(labels) as draft:
-        draft.write_text(earlier + "".join(lines), encoding="utf-8")
+    add_labels(labels, "".join(lines))
 
 
 if __name__ == "__main__":

@@ -8,10 +8,9 @@ import srsly
 import typer
 
 from spacy_dialcoref.corpora.bridge_labels import RELATIONS, dump_verdicts
-from spacy_dialcoref.corpora.conversations import read_conversations
-from spacy_dialcoref.corpora.excerpts import cut_excerpt
 from spacy_dialcoref.dialogue import Bridge, Dialogue, Location, Mention
-from spacy_dialcoref.files import replacing
+
+from .excerpt_files import add_labels, find_excerpts
 
 app = typer.Typer(help=__doc__)
 _CONTEXT = 14
@@ -31,7 +30,7 @@ def propose(
     nlp = load_pipeline(model, links="all")
     nlp.get_pipe("bridging_resolver").cfg["threshold"] = 0.1  # type: ignore[attr-defined]
     items, places = [], []
-    for excerpt in _excerpts(excerpts, assets).values():
+    for excerpt in find_excerpts(excerpts, assets).values():
         found = to_dialogue(nlp(dialogue_doc(nlp, excerpt)))
         for bridge in found.bridges:
             items.append(f"{len(items) + 1} {show_bridge(found, bridge)}\n")
@@ -46,16 +45,14 @@ def collect(sheet: Path, answers: Path, labels: Path, assets: Path = Path("asset
     places: Any = srsly.read_json(sheet.with_suffix(".json"))
     verdicts = {verdict[0]: verdict for verdict in RELATIONS}
     given = dict(re.findall(rf"(\d+) ?([{''.join(verdicts)}])\b", answers.read_text("utf-8")))
-    for id_, excerpt in _excerpts([id_ for id_, *_ in places], assets).items():
+    for id_, excerpt in find_excerpts([id_ for id_, *_ in places], assets).items():
         own = [
             (Location(*anaphor), Location(*anchor), verdicts[given[str(number)]])
             for number, (name, anaphor, anchor) in enumerate(places, 1)
             if name == id_ and str(number) in given
         ]
         file = labels / f"{id_.partition('/')[0]}.jsonl"
-        earlier = file.read_text(encoding="utf-8") if file.exists() else ""
-        with replacing(file) as draft:
-            draft.write_text(earlier + dump_verdicts(excerpt, own), encoding="utf-8")
+        add_labels(file, dump_verdicts(excerpt, own))
 
 
 def show_bridge(dialogue: Dialogue, bridge: Bridge) -> str:
@@ -70,12 +67,6 @@ def in_context(dialogue: Dialogue, mention: Mention) -> str:
     before = dialogue.words[max(0, mention.start - _CONTEXT) : mention.start]
     after = dialogue.words[mention.end : mention.end + _CONTEXT // 2]
     return " ".join([*before, f"[{dialogue.text_of(mention)}]", *after])
-
-
-def _excerpts(ids: list[str], assets: Path) -> dict[str, Dialogue]:
-    corpora = {id_.partition("/")[0] for id_ in ids}
-    known = {one.id: one for corpus in corpora for one in read_conversations(assets, corpus)}
-    return {id_: cut_excerpt(known[id_.rpartition(":")[0]], id_) for id_ in dict.fromkeys(ids)}
 
 
 if __name__ == "__main__":

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import typer
 
-from spacy_dialcoref.corpora.conversations import read_conversations
-from spacy_dialcoref.corpora.excerpts import cut_excerpt
 from spacy_dialcoref.corpora.pronoun_labels import dump_answers
 from spacy_dialcoref.dialogue import Dialogue, Location
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.formats.sheet import Answer, Labelled, read_sheet, sheet_faults, write_sheet
 from spacy_dialcoref.formats.sheet.answers import NOTHING
 from spacy_dialcoref.formats.sheet.questions import asked_pronouns, sentence_places
+
+from .excerpt_files import add_labels, find_excerpts
 
 app = typer.Typer(help=__doc__)
 # A "you know" that stands between marks is a filler, and is not worth a labeller's time.
@@ -32,13 +32,10 @@ def propose(plan: Path, folder: Path, assets: Path = Path("assets")) -> None:
     nlp.select_pipes(enable=["turn_segmenter", "transformer", "mention_extractor"])
     nlp.get_pipe("mention_extractor").cfg["threshold"] = 0.1  # type: ignore[attr-defined]
     sheets = [line.split() for line in plan.read_text(encoding="utf-8").splitlines()]
-    corpora = {excerpt.partition("/")[0] for _, *excerpts in sheets for excerpt in excerpts}
-    known = {one.id: one for corpus in corpora for one in read_conversations(assets, corpus)}
-    for name, *excerpts in sheets:
-        bare = (cut_excerpt(known[excerpt.rpartition(":")[0]], excerpt) for excerpt in excerpts)
-        found = (blank(to_dialogue(nlp(dialogue_doc(nlp, one)))) for one in bare)
-        with replacing(folder / f"{name}.txt") as draft:
-            draft.write_text("".join(write_sheet(found)), encoding="utf-8")
+    known = find_excerpts([id_ for _, *ids in sheets for id_ in ids], assets)
+    for name, *ids in sheets:
+        found = (blank(to_dialogue(nlp(dialogue_doc(nlp, known[id_])))) for id_ in ids)
+        write_file(folder / f"{name}.txt", "".join(write_sheet(found)))
 
 
 @app.command()
@@ -53,9 +50,7 @@ def check(sheet: Path, answers: Path) -> None:
 def collect(sheet: Path, answers: Path, labels: Path) -> None:
     """Add the answers to a file of labels."""
     lines = [dump_answers(_with_fillers(one)) for one in read_sheet(_lines(sheet, answers))]
-    earlier = labels.read_text(encoding="utf-8") if labels.exists() else ""
-    with replacing(labels) as draft:
-        draft.write_text(earlier + "".join(lines), encoding="utf-8")
+    add_labels(labels, "".join(lines))
 
 
 def blank(dialogue: Dialogue) -> Labelled:

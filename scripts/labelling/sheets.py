@@ -75,8 +75,8 @@ class Sheet:
             dialogue = self.dialogues[number]
             letters = dict(zip(dialogue.speakers, ascii_uppercase, strict=False))
             if utterance.start == 0:
-                cast = ", ".join(f"{letter} = {who}" for who, letter in letters.items())
-                yield f"\n# A new conversation. Speakers: {cast}"
+                speakers = ", ".join(f"{letter} = {who}" for who, letter in letters.items())
+                yield f"\n# A new conversation. Speakers: {speakers}"
             words = (
                 opens.get((number, i), "") + dialogue.words[i] + closes.get((number, i), "")
                 for i in range(utterance.start, utterance.end)

@@ -12,7 +12,7 @@ from spacy_dialcoref import scoring
 from spacy_dialcoref.errors import InputError
 from spacy_dialcoref.evaluation.phases import resolve_keys
 from spacy_dialcoref.evaluation.tuning import OBJECTIVES
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.training.corpus import load_dialogues
 from spacy_dialcoref.training.stages import assemble
 
@@ -50,11 +50,8 @@ class Report:
             row["seconds"] = sum(self.runner.cost(step)["seconds"] for step in system.steps)
 
     def write(self, folder: Path) -> None:
-        texts = {"results.json": json.dumps(self.results, indent=1) + "\n"}
-        texts["table.md"] = self.markdown()
-        for name, text in texts.items():
-            with replacing(folder / name) as draft:
-                draft.write_text(text, encoding="utf-8")
+        write_file(folder / "results.json", json.dumps(self.results, indent=1) + "\n")
+        write_file(folder / "table.md", self.markdown())
 
     def markdown(self) -> str:
         return "\n".join([*self._tables(), *self._claims()]) + "\n"

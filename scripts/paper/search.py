@@ -14,7 +14,7 @@ import spacy
 from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.errors import InputError
 from spacy_dialcoref.evaluation.tuning import OBJECTIVES, Replay, sweep
-from spacy_dialcoref.files import replacing
+from spacy_dialcoref.files import write_file
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.training.corpus import load_dialogues
 from spacy_dialcoref.training.stages import assemble
@@ -107,8 +107,7 @@ def search(runner: Runner, corpora: Corpora, stages: dict[str, Stage]) -> dict[s
         best.mkdir(exist_ok=True)
         nlp.to_disk(best / config)
         results[config] = {"best": winner, "trials": trials}
-        with replacing(runner.folder / "search.json") as draft:
-            draft.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
+        write_file(runner.folder / "search.json", json.dumps(results, indent=1) + "\n")
         print(f"{config}: {json.dumps(winner)}", flush=True)
     return results
 
