@@ -1,7 +1,5 @@
 """Split the corpora, and write them as DocBins for training and as CONLL-UA keys for scoring."""
 
-from __future__ import annotations
-
 import argparse
 import re
 import sys

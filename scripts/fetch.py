@@ -4,8 +4,6 @@
 and cannot use a local copy.
 """
 
-from __future__ import annotations
-
 import hashlib
 import sys
 from collections import Counter

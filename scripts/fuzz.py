@@ -5,8 +5,6 @@ input that takes seconds. One input for each kind of fault is saved. Needs POSIX
 To see a saved fault again: python scripts/fuzz.py PARSER --replay FILE
 """
 
-from __future__ import annotations
-
 import argparse
 import io
 import random

@@ -1,7 +1,5 @@
 """The errors and warnings that a user can act on."""
 
-from __future__ import annotations
-
 import warnings
 from os import PathLike
 

@@ -1,7 +1,5 @@
 """Writing a file or a folder so that a failure leaves the old one as it was."""
 
-from __future__ import annotations
-
 import errno
 import os
 import shutil

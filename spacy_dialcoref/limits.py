@@ -1,7 +1,5 @@
 """How large the input may be. Each limit is far above real use, and can be raised."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass, field
 from typing import Any

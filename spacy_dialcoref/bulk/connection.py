@@ -1,7 +1,5 @@
 """Starting or joining a Ray cluster for the length of one command."""
 
-from __future__ import annotations
-
 import logging
 import os
 import secrets

@@ -4,8 +4,6 @@ Results are found by a digest of the conversation and the settings, not by their
 changed input cannot be given an old result. The output is written anew by each run.
 """
 
-from __future__ import annotations
-
 import io
 import os
 import pickle

@@ -1,7 +1,5 @@
 """The files that a list of names, folders and patterns stands for."""
 
-from __future__ import annotations
-
 import glob
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -4,8 +4,6 @@ Each worker has a pipe of its own, whose closing tells either side that the othe
 standard pools, loky and pebble share one, and stall if a worker is killed in mid-answer.
 """
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import signal

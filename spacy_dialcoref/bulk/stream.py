@@ -1,7 +1,5 @@
 """Conversations in, resolved ones out, in the same order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Iterable
 
 from ..dialogue import Dialogue

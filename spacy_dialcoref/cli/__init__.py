@@ -1,7 +1,5 @@
 """The `dialcoref` program. A command imports spaCy and torch only inside its body."""
 
-from __future__ import annotations
-
 import os
 import sys
 import warnings

@@ -1,7 +1,5 @@
 """The `adapt` command."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`dialcoref benchmark`."""
 
-from __future__ import annotations
-
 import json
 from enum import StrEnum
 from functools import partial

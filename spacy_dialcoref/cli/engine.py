@@ -1,7 +1,5 @@
 """Which pipeline runs, and where: in this process, in several, or on a Ray cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """The `evaluate` command."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """From a command's files and options to its conversations."""
 
-from __future__ import annotations
-
 import json
 import warnings
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The arguments that commands share. Give each option the default None, unless one is named."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """Results go to standard output or a file; messages and progress go to standard error."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

@@ -1,7 +1,5 @@
 """`dialcoref resolve`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`dialcoref rewrite`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """What `resolve` and `rewrite` share: skipping bad input, continuing a run, the exit status."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path

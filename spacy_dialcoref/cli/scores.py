@@ -1,7 +1,5 @@
 """What `score` and `evaluate` share: reading a key, and showing scores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any

@@ -1,7 +1,5 @@
 """A phrase as a name: without its stammers, cut-off words, greeting and quantifier."""
 
-from __future__ import annotations
-
 import re
 
 from ..dialogue import Dialogue, Mention

@@ -1,7 +1,5 @@
 """The word classes that stand in for a tagger. All in lower case, contractions with a plain '."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from importlib.resources import files
 

@@ -1,7 +1,5 @@
 """Whether a noun or a noun phrase is plural."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from . import lexicon

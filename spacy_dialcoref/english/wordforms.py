@@ -1,7 +1,5 @@
 """A mention's words as they were written, so that a name keeps its case and its hyphens."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterable

@@ -5,8 +5,6 @@ response finds is neither right nor wrong. The response has its own tokens and s
 two are compared by character locations.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The CoNLL-2012 format of OntoNotes: speakers and identity coreference, with no singletons."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

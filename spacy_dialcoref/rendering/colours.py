@@ -1,7 +1,5 @@
 """Which entities stand out, and in which colour."""
 
-from __future__ import annotations
-
 from itertools import cycle
 
 from ..dialogue import Dialogue, Entity

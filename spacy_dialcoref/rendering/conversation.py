@@ -1,7 +1,5 @@
 """One conversation's section of the page: the list, a heading, the transcript and the card."""
 
-from __future__ import annotations
-
 from ..dialogue import Dialogue
 from ..english.spoken_names import spoken_names
 from .colours import is_chain

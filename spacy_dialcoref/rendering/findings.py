@@ -1,7 +1,5 @@
 """What both views say of a mention: how sure its link is, or that it has none, in plain words."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The page's list of speakers and entities, under its search box."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ..dialogue import Dialogue, Entity

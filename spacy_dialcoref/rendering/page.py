@@ -1,7 +1,5 @@
 """One self-contained page around any number of conversations."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from hashlib import sha256

@@ -1,7 +1,5 @@
 """Cut turns where mentions begin and end, however those nest or cross."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """HTML that is escaped unless it was built here."""
 
-from __future__ import annotations
-
 import html
 
 from .wording import visible

@@ -1,7 +1,5 @@
 """A conversation as text, with what is meant after each mention and links under each turn."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The turns on the page, with their mentions marked and their links written under them."""
 
-from __future__ import annotations
-
 from itertools import chain, takewhile
 
 from ..dialogue import Dialogue, Mention, Turn

@@ -1,7 +1,5 @@
 """Names, times and users' text, as both views show them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 

@@ -1,7 +1,5 @@
 """Make a sentence agree when "I", "you", "we" or "they" becomes a name."""
 
-from __future__ import annotations
-
 from ..english import lexicon
 from ..english.lexicon import AUXILIARIES, MODALS, THIRD_SINGULAR, VERBS, is_form_of, third_singular
 from ..english.words import FIRST_PLURAL, FIRST_SINGULAR, SECOND

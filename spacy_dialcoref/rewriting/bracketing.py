@@ -1,7 +1,5 @@
 """The bracket style: every word stays, and what it means follows in brackets."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple

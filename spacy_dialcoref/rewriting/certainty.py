@@ -4,8 +4,6 @@ A pronoun's score is its chance of meaning the candidate that it was given. Any 
 one link, so those on the way back to a name are multiplied.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property

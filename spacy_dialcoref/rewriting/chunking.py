@@ -1,7 +1,5 @@
 """A conversation in pieces for a search index, each of which can be read alone."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The pronouns that rewriting has no sure name for, and what each may mean."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What rewriting returns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal

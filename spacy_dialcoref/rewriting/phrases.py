@@ -1,7 +1,5 @@
 """Cut a noun phrase down to what can be said again: "a van that I rented" to "the van"."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..english import lexicon

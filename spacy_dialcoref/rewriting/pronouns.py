@@ -1,7 +1,5 @@
 """Put a name in a pronoun's place: its case, its contraction, and the phrases to keep out of."""
 
-from __future__ import annotations
-
 from ..english import lexicon
 from ..english.lexicon import VERBS, is_content, is_form_of
 from ..english.words import FIRST_PLURAL, POINTING_PLURAL, SECOND

@@ -1,7 +1,5 @@
 """The replace style: names take the place of pronouns, and the sentence is made to agree."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple

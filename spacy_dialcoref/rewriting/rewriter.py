@@ -1,7 +1,5 @@
 """Choose the edits, and apply those that are confident enough."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """One sentence's words, with the little that is known about their structure."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass

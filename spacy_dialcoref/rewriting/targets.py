@@ -1,7 +1,5 @@
 """Which mentions are to be spelled out, in either style."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The best one-to-one assignment of rows to columns, given the weights of the pairs that matter."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 Weights = dict[int, dict[int, float]]

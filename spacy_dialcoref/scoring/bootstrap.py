@@ -1,7 +1,5 @@
 """How much a score depends on which documents happen to be in the key."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from ..errors import DialcorefError

@@ -1,7 +1,5 @@
 """What a metric counts in one document. Counts are summed first and divided last."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Pair each document of a key with that of a response."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 

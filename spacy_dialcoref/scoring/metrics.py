@@ -4,8 +4,6 @@ An aligned set mention counts as found to the degree that its members are. Link 
 tallies, never from a loop over pairs: a meeting's "I" has thousands of mentions.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """The official scorer's options."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 

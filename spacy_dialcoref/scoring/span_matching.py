@@ -1,7 +1,5 @@
 """When a mention of the response matches one of the key."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The counts of each track in one document."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 
 from ..dialogue import Dialogue, Entity, Mention

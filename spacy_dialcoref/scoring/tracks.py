@@ -1,7 +1,5 @@
 """The scores of each track over a corpus, as fractions."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any

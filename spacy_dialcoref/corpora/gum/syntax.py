@@ -1,7 +1,5 @@
 """What GUM's dependency trees say about a mention. Tokens count through the whole document."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Running each measurement in a new process, so that it has its own load time and peak memory."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor

@@ -1,7 +1,5 @@
 """The columns of a row, and the bracket notation inside a cell."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """From a dialogue's entities and bridges to the cells of its annotation columns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter

@@ -1,7 +1,5 @@
 """From the brackets in a document's annotation columns to entities and bridges."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from urllib.parse import unquote

@@ -1,7 +1,5 @@
 """Write CONLL-UA that the official scorer can read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Reading the bracket notation of `Entity=`, which `Deixis=` shares."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """CoNLL-U as documents, sentences and nodes, with nothing yet made of the MISC column."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A dialogue's annotations as values for the MISC column."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """From CorefUD documents to dialogues."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Turns, with their natural text, from a document's sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...dialogue import Sentence, Turn

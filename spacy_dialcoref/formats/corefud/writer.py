@@ -1,7 +1,5 @@
 """From dialogues to CorefUD."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count, pairwise

@@ -1,7 +1,5 @@
 """Reading the bracket notation."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator

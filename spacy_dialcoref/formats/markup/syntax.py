@@ -1,7 +1,5 @@
 """The lines of the bracket notation, split into plain text and the marks on it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

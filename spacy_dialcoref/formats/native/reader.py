@@ -1,7 +1,5 @@
 """Reading our own JSON, as we write it or as a user does to supply mentions."""
 
-from __future__ import annotations
-
 from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from typing import Any

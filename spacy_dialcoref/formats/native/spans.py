@@ -1,7 +1,5 @@
 """From character offsets to tokens, such that every span starts and ends with a token."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

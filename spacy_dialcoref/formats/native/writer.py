@@ -1,7 +1,5 @@
 """Writing our own JSON."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
