@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 
 import torch
 from spacy.language import Language
-from spacy.training import Example
-from spacy.util import minibatch_by_words
+from spacy.training import Example, minibatch_by_words
 from thinc.api import fix_random_seed
 from tqdm import tqdm
 
