@@ -109,8 +109,10 @@ class _Learner:
             self._found(Example(self._encoded(part), annotated_doc(nlp, part)))
             for part in tqdm(parts, desc="Reading", disable=None, leave=False)
         ]
+        # Tokenised first, so that an example's two Docs join their turns in the same way.
+        chats = (to_dialogue(dialogue_doc(nlp, chat)) for chat in Texts.bundled().chats)
         ordinary = []
-        for doc in map(self._encoded, Texts.bundled().chats):
+        for doc in map(self._encoded, chats):
             ordinary.append(self._found(Example(doc, annotated_doc(nlp, self._resolved(doc)))))
         self.ordinary = list(minibatch_by_words(ordinary, _REHEARSED_WORDS))
 
