@@ -12,8 +12,8 @@ from ..english.words import DASHES, DEMONSTRATIVES, FIRST_SINGULAR, SECOND
 from . import phrases
 from .edits import Edit, Kind, rounded
 from .names import Name, Namer
-from .pronouns import substitute
 from .sentence import REACH, Changes, Sentence, UnsureError, sentences
+from .substitution import substitute
 from .targets import Scope, Target, find_targets
 
 _COPULAS = frozenset({"am", "'m", "is", "'s", "are", "'re", "was", "were"})

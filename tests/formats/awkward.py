@@ -16,7 +16,7 @@ from spacy_dialcoref.dialogue import (
     is_checked,
     opening_order,
 )
-from spacy_dialcoref.formats.markup.syntax import RELATIONS
+from spacy_dialcoref.formats.markup.grammar import RELATIONS
 
 NAMES = [
     *("Mara", "Dr Wu", "Dr_Wu", "Lee, Ann", "a: b", "# id = 2", "[bot]", "Mara | Sales", "{s1}"),

@@ -23,7 +23,7 @@ from ...dialogue import (
 from ...english.words import FIRST_SINGULAR
 from ...errors import InputError
 from ..source import Source
-from .syntax import Block, Line, Mark, split_blocks, unescape
+from .grammar import Block, Line, Mark, split_blocks, unescape
 
 
 def read_notation(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:

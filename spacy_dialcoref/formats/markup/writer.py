@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...dialogue import LAYERS, Dialogue, Entity, Location, Mention, is_checked, opening_order
 from ...english.words import FIRST_SINGULAR
 from ...errors import warn
-from .syntax import DEFAULT_RELATION, RELATIONS, SENTENCE_START
+from .grammar import DEFAULT_RELATION, RELATIONS, SENTENCE_START
 
 _SIGNS = re.compile(r"[\[\]|{}\\]")
 # What would end a line, drive a terminal, or be trimmed by an editor.

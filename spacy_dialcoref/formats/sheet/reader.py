@@ -11,8 +11,8 @@ from ...errors import InputError
 from ..controls import unescape_controls
 from ..source import Source, quote
 from .answers import NO_PRONOUN, NOTHING, UNKNOWN, VERDICTS, Answer, Labelled
+from .conventions import CHECKED, TITLE, VERSION, occurrences, plain, seal
 from .entities import labelled_dialogue
-from .wording import CHECKED, TITLE, VERSION, occurrences, plain, seal
 
 _NUMBER = "[0-9]{1,9}"
 _ID = rf"{_NUMBER}[a-z]+"

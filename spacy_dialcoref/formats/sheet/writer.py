@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from ...dialogue import Location
 from ..controls import escape_controls
 from .answers import UNKNOWN, Answer, Labelled
-from .wording import CHECKED, TITLE, VERSION, occurrences, seal
+from .conventions import CHECKED, TITLE, VERSION, occurrences, seal
 
 HELP = f"""\
 # Under each line are the model's guesses for its marked words. Change the wrong ones, and no text.
