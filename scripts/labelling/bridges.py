@@ -29,7 +29,7 @@ def propose(
 
     nlp = load_pipeline(model, links="all")
     nlp.get_pipe("bridging_resolver").cfg["threshold"] = 0.1  # type: ignore[attr-defined]
-    items, places = [], []
+    items, places = list[str](), []
     for excerpt in find_excerpts(excerpts, assets).values():
         found = to_dialogue(nlp(dialogue_doc(nlp, excerpt)))
         for bridge in found.bridges:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy
@@ -85,7 +86,8 @@ def _build(doc: Doc, stored: dict) -> Layout:
 
 def _text(doc: Doc) -> str:
     """`doc.text`, without making an object of every token."""
-    orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    columns: Any = doc.to_array([ORTH, SPACY])
+    orths, spaces = columns.reshape(-1, 2).T.tolist()
     words = {orth: doc.vocab.strings[orth] for orth in set(orths)}
     return "".join([words[orth] + " " * space for orth, space in zip(orths, spaces, strict=True)])
 

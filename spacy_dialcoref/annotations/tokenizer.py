@@ -53,13 +53,14 @@ def check_whole(text: str, what: str | None = None) -> None:
 @registry.tokenizers(CONFIG["@tokenizers"])
 def create_dialogue_tokenizer() -> Callable[[Language], Tokenizer]:
     def create(nlp: Language) -> Tokenizer:
-        stock, defaults = create_tokenizer()(nlp), nlp.Defaults
+        stock = create_tokenizer()(nlp)
+        suffixes, infixes = nlp.Defaults.suffixes or (), nlp.Defaults.infixes or ()
         return DialogueTokenizer(
             nlp.vocab,
             rules=stock.rules,
             prefix_search=stock.prefix_search,
-            suffix_search=compile_suffix_regex([*defaults.suffixes, _CUT_OFF]).search,
-            infix_finditer=compile_infix_regex([*defaults.infixes, BRACKET]).finditer,
+            suffix_search=compile_suffix_regex([*suffixes, _CUT_OFF]).search,
+            infix_finditer=compile_infix_regex([*infixes, BRACKET]).finditer,
             token_match=stock.token_match,
             url_match=stock.url_match,
         )

@@ -48,7 +48,7 @@ def tune(
         k: name for k, name in _RESOLVERS.items() if k in layers and name in nlp.pipe_names
     }
     choose_links(nlp, "all")
-    replay, chosen = Replay(nlp, keys), {}
+    replay, chosen = Replay(nlp, keys), dict[str, Any]()
 
     def calibrate(name: str, judge: Callable[[Pairs], list[Judged]], through: str | None) -> None:
         earlier = nlp.get_pipe(name).cfg["calibration"]  # type: ignore[attr-defined]

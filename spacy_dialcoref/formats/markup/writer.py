@@ -123,7 +123,8 @@ class _Page:
         """A line ends with its sentence, unless a span goes on or no white space follows."""
         turn, spans = self.dialogue.turns[number], self.spans[number]
         starts = {turn.tokens[one.start][0] for one in turn.sentences[1:] if turn.tokens}
-        opening, closing = defaultdict(list), defaultdict(list)
+        opening: dict[int, list[Mention]] = defaultdict(list)
+        closing: dict[int, list[tuple[Location, Mention]]] = defaultdict(list)
         for place, span in spans:
             opening[place.start].append(span)
             closing[place.end].insert(0, (place, span))
