@@ -80,7 +80,7 @@ def convert(run_script, tmp_path):
     save(tmp_path / "assets/mudoco/calls.jsonlines", MUDOCO)
     save(tmp_path / "assets/mmc/dev.v4_gold_conll", MMC)
     folders = [tmp_path / "assets", tmp_path / "corpus"]
-    folders += [f"--{name}={tmp_path / name}" for name in ("invented", "labelled")]
+    folders += [f"--{name}={tmp_path / name}" for name in ("invented", "labelled", "pronouns")]
     return lambda *arguments: run_script("convert", *folders, *arguments)
 
 
@@ -170,7 +170,7 @@ def test_the_smoke_data_fills_every_public_output(convert, run_script, tmp_path)
     corpus = tmp_path / "smoke/corpus"
     run_script("convert", "nowhere", corpus, "--smoke", Path("data/smoke.txt"))
     folders = [{name.split("/")[0] for name in ids(own)} for own in (corpus, tmp_path / "corpus")]
-    assert folders[0] == {*folders[1], "invented", "labelled"}
+    assert folders[0] == {*folders[1], "invented", "labelled", "pronouns", "bridges"}
     for name in ("train/light", "validation/ami", "test/persuasion"):
         dialogues = load(corpus / f"{name}.spacy")
         assert any(d.deixis for d in dialogues) and any(d.bridges for d in dialogues)

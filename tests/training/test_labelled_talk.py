@@ -97,9 +97,8 @@ def test_unlabelled_talk_has_no_labelled_turn_and_no_validation_series(tmp_path)
     for split, excerpt in (("train", "ami/ES2002a:2-5"), ("validation", "ami/ES2010b:0-3")):
         (tmp_path / split).mkdir()
         (tmp_path / split / "ami.jsonl").write_text(json.dumps({"id": excerpt}))
-    found = {
-        d.id: "".join(t.text[-1] for t in d.turns) for d in unlabelled_talk(*[tmp_path] * 2, "ami")
-    }
+    talk = unlabelled_talk(tmp_path, [tmp_path], "ami")
+    found = {d.id: "".join(t.text[-1] for t in d.turns) for d in talk}
     assert found == {
         "ami/ES2002a:0-2": "01",
         "ami/ES2002a:5-8": "567",
