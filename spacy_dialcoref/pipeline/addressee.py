@@ -14,7 +14,14 @@ from ..annotations import store
 from ..annotations.token_map import layout_of, speakers_of
 from ..dialogue import Dialogue, Mention, is_checked
 from ..english import Claim
-from ..heads.addressee_features import FEATURES, MOST_CANDIDATES, Surroundings, words_read
+from ..heads.addressee_features import (
+    FEATURES,
+    MOST_CANDIDATES,
+    Address,
+    Candidate,
+    Surroundings,
+    words_read,
+)
 from ..heads.addressees import AddresseeQuery
 from ..heads.losses import marginal_loss
 from ..heads.tabulation import word_table
@@ -27,7 +34,8 @@ class AddressBatch(Batch):
     """Each "you" among the mentions, if it is said in a crowd, with the speakers it may mean."""
 
     def __init__(self, docs: list[Doc], mentions: Iterable[Iterable[Mention]]) -> None:
-        addresses, self.choices = [], []
+        addresses: list[list[Mention]] = []
+        self.choices: list[tuple[Address, list[Candidate]]] = []
         for doc, own in zip(docs, mentions, strict=True):
             speakers = speakers_of(layout_of(doc))
             found = list(filter(speakers.is_address, own)) if speakers.is_crowd else []
@@ -69,9 +77,9 @@ class AddresseeResolver(DialoguePipe):
         claims: list[dict[Mention, Claim]] = [{} for _ in batch.docs]
         if scores.output is not None:
             chances = torch.nn.functional.pad(scores.output, (1, 0)).softmax(1)[:, 1:]
-            chances = calibrated(chances, self.cfg["calibration"]).tolist()
+            chances = calibrated(chances, self.cfg["calibration"])
             for (number, mention), (_, candidates), own in zip(
-                batch.rows(), batch.choices, chances, strict=True
+                batch.rows(), batch.choices, chances.tolist(), strict=True
             ):
                 pairs = zip(candidates, own, strict=False)
                 found = (Claim(one.speaker, round(chance, DECIMALS)) for one, chance in pairs)

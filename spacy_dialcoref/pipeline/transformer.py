@@ -10,6 +10,7 @@ from spacy.training import Example, validate_examples
 from spacy_transformers import Transformer
 from spacy_transformers.data_classes import TransformerData
 from spacy_transformers.layers import TransformerListener
+from spacy_transformers.pipeline_component import install_extensions
 from thinc.api import Model, Optimizer
 from thinc.types import Floats2d
 
@@ -52,6 +53,7 @@ class DialogueTransformer(Transformer):
         return next(self.pipe([doc]), doc)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        install_extensions()  # A spawned worker unpickles the component, and never builds it.
         return annotate_stream(self, stream, batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> Any:

@@ -149,7 +149,7 @@ def test_input_with_no_turn_is_refused(run, blank, tmp_path, text):
     [
         (["--model", "no_such_model"], "no_such_model: no such pipeline"),
         (["--model", "json"], "json: no such pipeline"),
-        (["--model", "en_dialcoref:quick"], "Unknown preset 'quick'"),
+        (["--model", "en_dialcoref:quick"], "There is no preset 'quick'"),
         (["--gpu-id", "999"], "cannot use GPU 999"),
     ],
 )

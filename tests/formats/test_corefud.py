@@ -95,7 +95,7 @@ def test_bridges_split_antecedents_and_discontinuous_mentions():
         "8 they Entity=(e4)|SplitAnte=e1<e4,e2<e4\n9 it Entity=(e1)\n"
     )
     entities = {entity.id: entity for entity in dialogue.entities}
-    assert astuple(entities["e2"].mentions[0]) == (5, 7, None, None, ((2, 4),), ())
+    assert astuple(entities["e2"].mentions[0]) == (5, 7, None, None, ((2, 4),), (), ())
     assert entities["e4"].members == ("e1", "e2")
     assert dialogue.bridges == (Bridge(Mention(6, 7), Mention(1, 2), "part"),)
     assert "bridging" in dialogue.layers

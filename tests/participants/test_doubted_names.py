@@ -23,6 +23,6 @@ def test_a_phrase_hides_no_doubt(phrases, chance, link, meant):
         {},
         bias=1.0,
         claims={mentions[1 - meant]: Claim("Sam Lee", chance)},
-        naming=Naming(0.35, float),
+        naming=Naming(0.35, float, float),
     )
     assert entity.mentions[-1].score == 0.6

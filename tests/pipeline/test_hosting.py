@@ -103,7 +103,7 @@ def test_settings_are_saved_and_can_be_changed_at_loading(tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("language", "config", "message"),
     [
-        ("en", {"preset": "huge"}, "Unknown preset"),
+        ("en", {"preset": "huge"}, "no preset"),
         ("en", {"links": "some"}, "Unknown links"),
         ("de", {}, "reads English"),
     ],

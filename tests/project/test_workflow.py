@@ -46,7 +46,7 @@ def test_smoke_ends_in_a_wheel_of_the_tuned_pipeline(run_project, tmp_path):
     weights = (finished / "dialogue_coref/model").read_bytes()
     assert len(weights) < 0.6 * (trained / "dialogue_coref/model").stat().st_size
     nlp = spacy.load(finished)
-    assert nlp.get_pipe("bridging_resolver").cfg["least_confidence"] > 0
+    assert nlp.meta["performance"].keys() == {"identity_conll", "deixis_conll", "bridging_f"}
     assert "greenhouse" not in nlp.vocab.strings
     assert "mentions" in nlp("Mara: I rented a van.").spans
 

@@ -70,10 +70,10 @@ def adapt(run, saved, tmp_path, monkeypatch):
     texts = Texts(Texts.bundled().chats[1:2], [])
     monkeypatch.setattr(Texts, "bundled", lambda: texts)
 
-    def adapt(text, copies=1):
+    def adapt(text, copies=1, model=saved):
         many = (text.replace("# id = ", f"# id = {n}-") for n in range(copies))
         (tmp_path / "key.txt").write_text("\n".join(many))
-        return run("adapt", tmp_path / "key.txt", "--model", saved, "-o", tmp_path / "mine")
+        return run("adapt", tmp_path / "key.txt", "--model", model, "-o", tmp_path / "mine")
 
     return adapt
 
@@ -84,11 +84,15 @@ def test_with_nothing_to_gain_no_pipeline_is_written(adapt, tmp_path):
     assert re.search(r"Bridging +4 +100.00", output)
 
 
-def test_full_annotations_teach_the_mentions_too(adapt, tmp_path):
-    status, output, _ = adapt("# id = a\nBo: [Rain|r] fell, and [it|r] spoilt [its|r] day.", 8)
+def test_full_annotations_teach_the_mentions_too(adapt, small, tmp_path):
+    # The presets take no verb for a mention.
+    text = "Bo: We shipped early, and it helped, and it paid."
+    doc = small(text)
+    assert "shipped" not in [span.text for span in doc.spans["mentions"]]
+    key = "# id = a\nBo: [We] [shipped|s] early, and [it|s] helped, and [it|s] paid."
+    status, output, _ = adapt(key, 12, model="en_dialcoref:small")
     assert status == 0 and "Identity links" in output
-    doc = spacy.load(tmp_path / "mine")("Bo: Rain fell, and it spoilt its day.")
-    assert tiny.clusters(doc) == [["Rain", "it", "its"]]
+    assert tiny.clusters(spacy.load(tmp_path / "mine")(text)) == [["shipped", "it", "it"]]
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,14 @@ def folder(saved, tmp_path_factory):
     """Holds a corpus, and in `run` a run of the config that starts from `saved`."""
     folder = tmp_path_factory.mktemp("heads")
     (folder / "corpus.txt").write_text(tiny.MARKUP)
+    start = spacy.load(saved)
+    addressee = start.add_pipe("addressee_resolver", before="dialogue_coref")
+    start.get_pipe("transformer").find_listeners(addressee)
+    addressee.initialize(lambda: tiny.examples(start), nlp=start)
+    start.to_disk(folder / "start")
     overrides = {
         **{f"paths.{name}": folder / "corpus.txt" for name in ("train", "dev", "invented")},
-        "paths.start": saved,
+        "paths.start": folder / "start",
         "corpora.train.words": 300,
         "training.batcher.size": 60,
         "training.max_steps": 60,

@@ -19,6 +19,7 @@ def test_debug_config(config, saved, tmp_path, capsys):
     if "source = ${paths.start}" in config.read_text():
         start = spacy.load(saved)
         start.add_pipe("sentence_splitter")
+        start.add_pipe("addressee_resolver")
         start.to_disk(tmp_path)
         overrides["paths.start"] = str(tmp_path)
     if config.name == "deixis.cfg":
