@@ -18,8 +18,8 @@ _NAME = re.compile(r"(?:[@+#]?\w|[\[(]\w[^\])]*[\])] \w|[^\x00-\x7f“”‘«»
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])$")
 _JOINING = re.compile(r"al|and|bin|d[aeiou]|de[lnr]|dos|el|l[ae]|of|te[nr]|v[ao]n|[dl]['’].+")
 _SOMEONE = ROLE_WORDS | frozenset(
-    "all attendee audience both boy crowd everyone girl guy ipad iphone lady man member someone "
-    "student voice woman".split()
+    "all attendee audience both boy crowd doctor everyone girl guy ipad iphone lady man member "
+    "patient someone student voice woman".split()
 )
 # "Ann Lee -- Acme -- Analyst"
 _AFFILIATION = re.compile(r"(?: (?:--?|[–—|]) [A-Z][^-–—|(]*)+$")
@@ -66,7 +66,7 @@ def could_be_name(name: str) -> bool:
     return (
         bool(_NAME.fullmatch(core))
         and len(core.split()) <= 6
-        and core.count("(") <= core.count(")")
+        and core.count("(") + core.count("[") <= core.count(")") + core.count("]")
     )
 
 
@@ -82,7 +82,8 @@ def likeness(name: str) -> int:
     if not could_be_name(core) or _NO_NAME.fullmatch(core):
         return NO_NAME
     first, *rest = words = core.split()
-    if is_role(core) or (len(rest) == 1 and first.rstrip(".").lower() in TITLES):
+    is_titled = len(rest) == 1 and first.rstrip(".").lower() in TITLES
+    if is_titled or is_role(core) or core.lower() in _SOMEONE:
         return FULL_NAME
     if _WORDS.fullmatch(core):
         return WORD

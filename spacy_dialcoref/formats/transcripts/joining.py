@@ -51,7 +51,8 @@ def warn_of_title(lines: Mapping[int, str], source: Source) -> None:
     """Say that these lines, by their numbers, are no part of the conversation."""
     if numbers := [number for number, line in lines.items() if line.strip("-=_* \n")]:
         more = f" and {len(numbers) - 1} more line(s)" if len(numbers) > 1 else ""
-        source.warn(f"left out as a title: {quote(lines[numbers[0]])}{more}", numbers[0])
+        title = quote(without_marks(lines[numbers[0]]))
+        source.warn(f"left out as a title: {title}{more}", numbers[0])
 
 
 def _join(speaker: str | None, run: list[Turn]) -> Turn:

@@ -67,6 +67,9 @@ NOTICES = (
     Notice("A chat room", " join| quit",
         rf"^\[?(?={DATE}){STAMP}\]? (?:\*\w[^:*\n]*$|[^\s:]+ "
         r"(?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b).*"),
+    Notice("A forum", r"Post(?:ed)? by \S+ on \d", r"Post(?:ed)? by (?=\S+ on \d.{5,30}$)"),
+    Notice("Numbered lines", r"\[(\d+)\] .*\n+\[(?!\1\])(\d\d+)\] .*\n+\[(?!\1\]|\2\])\d\d+\] ",
+        r"^\[\d+\]"),
     Notice("A table's border", r"\|\n\|", r"(?<= )\| *$|^\|[-:| ]+$"),
     Notice("A site's templates", r"\{[%{]", r"^ *(?:\{%[^\n%]*%\} *|\{\{[<%].*\}\} *)+$"),
     Notice("A chatbot's page", "You said:", r"(?:(?<=You)|(?<=ChatGPT)|(?<=Copilot)) said(?=:)"),

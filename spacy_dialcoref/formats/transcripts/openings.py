@@ -15,7 +15,7 @@ _POINT = (
     rf"{STAMP}, {DATE}|(?:{_DAY})?{STAMP}|{DATE}(?:,? (?:\w+\.? )?\d\d?[.:h]\d\d(?:\.\d\d)?)?"
     rf"|\d\d\.\d\d\.\d\d|\d\d(?: \d\d){{3}}|(?:\d+h ?)?\d+m ?\d+s|(?:\d+|an?) [a-z]+ ago|{SPELLED}"
 )
-_TO = r" ?(?:--?>|[-–—]|to) ?"
+_TO = r" ?(?:--?>|[-–—→]|to) ?"
 _SECONDS = r"\d+(?:\.\d+s?|s)"
 _SPAN = rf"(?:{_POINT})(?:{_TO}(?:{_POINT}))?|{_SECONDS}{_TO}{_SECONDS}"
 _TIME = re.compile(
@@ -37,7 +37,7 @@ def _compile(pattern: str) -> re.Pattern[str]:
 _NUMBER = r"\s*\d{1,5}(?:[.)]\s|\s+(?=[\[<E]|[^\W\d]\S*(?: [A-Z\d]\S*){0,3}:\s))"
 _LEAD = _compile(rf"(?:{_NUMBER})?(?:[^\w\[<({{【\"“‘'@+]|[+@](?!\w))*")
 _AFTER_TIME = _compile(r".*TE*(?::|\s[-–—|](?=\s))?E*")
-_WHEN = r"[E\s,|·•–—-]{0,9}(?:at )?T++"
+_WHEN = r"[E\s,|·•–—-]{0,9}(?:at |on )?T++"
 _SIGN = r"(?:[-–—>|=~»›;/→]{1,3}(?=E*(?:\s|$))|—)"
 _SEPARATORS = {
     ":": rf"(?:{_WHEN}(?: \([^()]*\))?)?[E ]{{0,4}}(?::+(?=[\sET\"“'‘(\[]|$|[^\W\d])|：)",

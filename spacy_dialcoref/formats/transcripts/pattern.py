@@ -47,6 +47,7 @@ class Habit(NamedTuple):
 # fmt: off
 _HABITS = {
     "time": Habit(lambda page, at, label: label.is_timed, kept=3, lacking=-3),
+    "time first": Habit(lambda page, at, label: at in page.clocks or not label.is_timed, 0, -3),
     "emphasis": Habit(lambda page, at, label: label.is_emphasised, kept=2, lacking=-3, extra=-2),
     "bullet": Habit(lambda page, at, label: label.lead, lacking=-2, extra=-6),
     "indent": Habit(lambda page, at, label: page.lines[at].startswith(("  ", "\t")), 0, -3, -6),
@@ -237,7 +238,9 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
         at: label
         for at, label in likely.items()
         if (is_role(label.key) or label.key in _ASSISTANTS if chat else counts[label.key] > 1)
-    } or likely
+    }
+    # A room or a device may have any name, which only its times show to be one.
+    core = core or likely or {at: x for at, x in found.items() if x.is_timed and counts[x.key] > 2}
     habits = _habits(page, core)
     order = [label.key for label in core.values()]
     is_duet = len(set(order)) == 2 < len(order) and all(a != b for a, b in pairwise(order))
@@ -277,7 +280,7 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             "nearly every line has this shape": 2 * is_dense,
             "no space follows": -5 * (is_spaced and not label.is_spaced),
             "it opens the text": at == first and len(counts) > 1,
-            "it asks, or answers": is_dense and (above.endswith("?") or said.endswith("?")),
+            "it asks, or answers": above.endswith("?") or (is_dense and said.endswith("?")),
             "it is spoken of": 2 * (is_odd and name.istitle() and page.words[name] > 1),
             "it disturbs two speakers' turns": -3 * (is_odd and is_duet),
             "it is in an assistant's answer": -5 * (chat and at not in core),
@@ -325,7 +328,8 @@ def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) ->
     if "time" in marks:
         # Times that are said, unlike those of turns, need not differ; and most times have a name.
         times = {label.time or at for at, label in labels.items()}
-        if len(times) == (shape == "time") or len(labels) <= len(page.clocks) / 4:
+        least = 0.75 * len(page.clocks.keys() - page.times) if shape == "gap" else 0
+        if len(times) == (shape == "time") or len(labels) <= max(least, len(page.clocks) / 4):
             return False
         # Chapters have times too, but no title twice.
         is_plain = labels[first].lead != "#" and shape != "(" and before < 10

@@ -62,7 +62,7 @@ def _read(text: str, id: str, line: int, source: Source) -> Dialogue:
             "time, in no pattern that holds for the file; name the speakers with --speakers",
             line + at,
         )
-    warn_of_title({line + at: without_marks(page.lines[at]) for at in unspoken}, source)
+    warn_of_title({line + at: page.lines[at] for at in unspoken}, source)
     for at, label in doubts.items():
         advice = "if it is a speaker, name them all with --speakers"
         source.warn(f"took {quote(label.name)} for speech; {advice}", line + at, once="label")

@@ -113,7 +113,7 @@ def role_in(row: Row) -> str | None:
 def _piece(row: Row, role: str | None, source: Source) -> Turn:
     key, value, start, end = row.key("text"), row.get("text"), row.get("start"), row.get("end")
     speaker = label(row.get("speaker")) or _speaker_of_words(row.fields.get("words")) or role
-    speaker = speaker and (speaker.rstrip(": ") or speaker)
+    speaker = speaker and (without_marks(speaker).rstrip(": ") or speaker)
     try:
         if isinstance(value, int | float):
             value = "" if isinstance(value, float) and math.isnan(value) else str(value)

@@ -10,7 +10,8 @@ from statistics import mode
 from typing import NamedTuple
 
 from ...dialogue import Dialogue
-from ...english.labels import PHRASE, likeness
+from ...english.labels import FULL_NAME, PHRASE, likeness
+from ..documents.markdown import markdown_text
 from ..source import Source, quote
 from .accounting import STRETCH
 from .columns import find_columns, simplify
@@ -79,7 +80,8 @@ def guess_header(
         speakers = roles.get("speaker") or [
             name
             for name, column in zip(names, cells, strict=True)
-            if name not in taken and _holds_names(column) and not STRETCH.search(simplify(name))
+            if name not in taken and _holds_names(column)
+            if not STRETCH.search(simplify(name)) or mode(map(likeness, column)) == FULL_NAME
         ]
         if len(speakers) == 1 and roles.get("text", [names[texts[0]]])[0] == names[texts[0]]:
             times = (n for n, c in zip(names, cells, strict=True) if all(map(_TIME.fullmatch, c)))
@@ -118,6 +120,8 @@ def read_table(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     head = list(islice(lines, _HEAD))
     if not "".join(head).strip():
         return
+    if any(line.startswith("|") and _RULE.fullmatch(line) for line in head):
+        head = markdown_text("".join(source.whole(chain(head, lines)))).splitlines(keepends=True)
     header = find_header(head, source)
     if not (
         header and header.roles > 1 and "speaker" in find_columns(header.names, source.columns)

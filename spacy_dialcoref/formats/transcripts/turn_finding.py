@@ -127,14 +127,15 @@ def _form(page: Page, labels: Found) -> set[int]:
     counts, fields = Counter(label.key for label in labels.values()), list[int]()
     for at, label in labels.items():
         value = page.said(at, label)
-        is_name = " " in value and likeness(value) >= NAME
-        if label.is_timed or _is_spoken(value) or not (is_name or counts[label.key] == 1):
+        is_value = value[:1].isdigit() or (" " in value and likeness(value) >= NAME)
+        if label.is_timed or _is_spoken(value) or not (is_value or counts[label.key] == 1):
             gap = max((n for n in range(at) if not page.text(n)), default=0)
             fields = [field for field in fields if field < gap]
             is_form = len(fields) > 1 or any(_FIELD.match(page.text(n)) for n in range(gap))
             return set(fields if is_form or len(labels) > len(counts) + 2 else ())
         fields.append(at)
-    return set()
+    # The conversation below them may have times and no names.
+    return set(fields if len(fields) > 1 < sum(at > fields[-1] for at in page.clocks) else ())
 
 
 def _header(page: Page, labels: Found, form: set[int], marks: Found) -> list[int]:
@@ -151,7 +152,12 @@ def _header(page: Page, labels: Found, form: set[int], marks: Found) -> list[int
         for at, line in above.items()
         if at <= end or at in form or _FIELD.match(line) or _HEADER_LINE.fullmatch(line)
     }
-    unspoken = [at for at, line in above.items() if at in formal or not _is_spoken(line)]
+    spoken = set[int]()
+    for at, line in reversed(above.items()):
+        # A long line may be the start of a sentence that is wrapped.
+        if at not in formal and (_is_spoken(line) or (len(line) > 55 and at + 1 in spoken)):
+            spoken.add(at)
+    unspoken = [at for at in above if at not in spoken]
     label = labels.get(first, Label("", 0))
     # In a timed layout, what was said has a time.
     if label.is_timed and sum(" " in above[at] for at in unspoken) > 1:
