@@ -7,7 +7,7 @@ from pathlib import PurePath
 from .markup import opens_notation
 from .sheet import opens_sheet
 from .source import Source
-from .transcripts.layouts import LAYOUTS, Refusal
+from .transcripts.layouts import UNREAD
 from .transcripts.pattern import find_labels
 from .transcripts.rows import DELIMITERS, find_header, guess_header, split_row
 from .transcripts.subtitles import TIMING
@@ -26,9 +26,9 @@ def detect_format(head: Sequence[str], source: Source) -> str:
     if opens_sheet(lines):
         return "sheet"
     start = "\n".join([*lines[:5], ""])
-    for layout in LAYOUTS:
-        if isinstance(layout, Refusal) and not layout.is_json and re.match(layout.signature, start):
-            raise source.error(f"this is {layout.cause}")
+    for cause, signature in UNREAD.items():
+        if re.match(signature, start):
+            raise source.error(f"this is {cause}")
     if _JSON.match("\n".join(lines[:3])):
         return "json"
     if lines[0].startswith("WEBVTT"):
@@ -75,7 +75,7 @@ def _is_table(lines: list[str], source: Source) -> bool:
         return False
     # Commas and bars part names from speech in a text too.
     is_tabbed = all("\t" in line for line in lines[:20]) and not source.speakers
-    if is_tabbed and (guess := guess_header(lines, source, header)) and guess[0].delimiter == "\t":
+    if is_tabbed and (guess := guess_header(lines, source)) and guess[0].delimiter == "\t":
         return True
     opening = [] if is_named_so else find_turns("\n".join(lines[:20]))[:1]
     if any(speaker for speaker, _, _ in opening):

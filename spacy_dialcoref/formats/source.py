@@ -1,10 +1,9 @@
 """What a reader knows about the file it reads, and the user's options for it."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from pathlib import PurePath
 
 from ..dialogue import Dialogue, rename_speakers
@@ -115,16 +114,6 @@ class Source:
         """Refuse a conversation by its lines or cues, where joining them first would take long."""
         if count > _QUICKLY_JOINED:
             self.limits.check("conversation_turns", count, "the conversation", self.name)
-
-    def look_ahead(self, lines: Iterator[str]) -> list[str]:
-        """Enough of a file's lines to show that its one conversation has too many."""
-        kept: list[str] = []
-        while len(kept) <= self.limits.conversation_turns and (more := list(islice(lines, 1000))):
-            kept += more
-            # Long lines reach the limit on characters first.
-            if sum(map(len, more)) > 100_000:
-                break
-        return kept
 
     def whole(self, lines: Iterable[str]) -> list[str]:
         """All the lines, for a format that cannot be streamed."""

@@ -72,7 +72,7 @@ def test_a_text_has_the_same_turns_as_its_file(name):
         "<html><nav>Home</nav><table>" + van("<tr><td><p>{0}</p></td><td>{1}</td></tr>"),
         van("<div><span>{0}</span><span>{2}</span><span>{1}</span></div><script>a</script>"),
         "Notes 1\n\n| At | Who | What |\n|---|---|---|\n" + van("| {2} | {0} | {1} |\n"),
-        "# Log\n\n| Time | Role | Text |\n| :-- | :-- | :-- |\n" + van("| {2} | **{0}** | {1} |\n"),
+        "# Log\n\n| Time | Role | Text |\n|:-|:-|:-|\n" + van("| {2} | **{0}** | {1} |\n"),
         van("## {0} [{2} → 00:09]\n\n{1}\n\n"),
         van("### Post by {0} on 2025-03-04\n{1}\n\n---\n\n"),
         "Start time: 2025-03-04T09:00:00Z\n\n" + van("**[00:{2}] {0}:** {1}\n\n"),
@@ -90,17 +90,14 @@ def test_other_layouts(content):
         ("  Mr. Voss. It is in the\nBig Hall. We left.\n  Ms. Lee. Yes.\n  Mr. Voss. No.\n", None),
         ("[09:00] <a{K}> ```\n[09:01] <b> hi\n[09:02] <a{K}> ```\n", ["a{K}", "b", "a{K}"]),
         ("OV: Hi.\nCC: Yo.\nOV: Well.\nAnd so.\nRK: No.\nRK: Yes.", ["OV", "CC", "OV", "RK"]),
-        (
-            van("[{2}] Room 4 - the big one by the lift: {1}\n"),
-            ["Room 4 - the big one by the lift"],
-        ),
+        (van("[{2}] Room 4 - big one by lift 2: {1}\n") * 2, ["Room 4 - big one by lift 2"]),
         ("**Model:** large\n**Words:** 11\n**Words:** 12\n\n" + van("**[{2}]** {1}\n\n"), [None]),
         ("[17] We left.\n[24] It rained.\n[31] So we ran.\n", [None]),
-        ("OV: Hi.\n\nAny ideas?\n\nAudience: a list.\n\nOV: Yes.\n", ["OV", "Audience", "OV"]),
         (
             "tag,text\n" + "Doctor,Where does it hurt?\nPatient,In my back.\n" * 2,
             ["Doctor", "Patient"] * 2,
         ),
+        ("OV: Hi.\n\nAny ideas?\n\nAudience: a list.\n\nOV: Yes.\n", ["OV", "Audience", "OV"]),
         ("## Kiln Repairs (00:00)\n\nHi.\n\n## Van Hire (05:10)\n\nBye.\n", [None]),
     ],
 )
@@ -109,9 +106,7 @@ def test_who_speaks(content, speakers):
 
 
 def test_a_wrapped_introduction_is_kept_whole():
-    intro = (
-        "Known for a small Kiln in Tarnby, which was built from old Selby\nbricks, Mara fires pots."
-    )
+    intro = "Known for a small Kiln in Tarnby, which was built from Selby\nbricks, Mara fires pots."
     assert said(f"# Vans\n\n{intro}\n\n" + van("{0}: {1}\n\n")) == joined([(None, intro), *VAN])
 
 

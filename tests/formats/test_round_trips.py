@@ -243,7 +243,7 @@ def test_a_random_pattern_comes_back_whole_or_is_refused(seed):
 
 
 def test_every_layout_that_has_speakers_is_written_above():
-    known = {layout.name for layout in layouts.LAYOUTS if not isinstance(layout, layouts.Refusal)}
+    known = {layout.name for layout in layouts.LAYOUTS} - {layouts.STREAM}
     roles_only = "Cohere", "Pydantic AI", "Rasa"
     assert known - WRITERS.keys() == {"YouTube", *roles_only}
     for name in known & WRITERS.keys():

@@ -96,9 +96,9 @@ def test_a_refusal_names_the_variable_that_lifts_it(name, content, monkeypatch):
         ("[", '{"role": "user", "content": "Hi"},', "3]"),
     ],
 )
-def test_too_many_turns_are_refused_before_each_is_read(head, row, foot):
-    with pytest.raises(InputError, match="the conversation is over the limit of 50,000 turns"):
-        texts(io.StringIO(head + row * 50_100 + foot), limits=Limits(conversation_turns=50_000))
+def test_too_many_turns_are_refused_before_the_rest_is_read(head, row, foot):
+    with pytest.raises(InputError, match=r"conversation .* is over the limit of 500 turns"):
+        texts(io.StringIO(head + row * 600 + foot), limits=Limits(conversation_turns=500))
 
 
 def test_a_streamed_file_may_be_larger_than_the_limit():

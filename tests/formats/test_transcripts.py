@@ -234,7 +234,7 @@ def test_nothing_is_lost_silently(content, warning):
         ({"text": {"en": "a"}}, "neither a string nor"),
         (
             {"results": {"items": [{"alternatives": [{"content": "a"}]}, {}]}},
-            "lacks the key 'alternatives'",
+            "layout of Amazon Transcribe, but lacks",
         ),
     ],
 )

@@ -38,17 +38,14 @@ def check_rows(rows: Sequence[Row], source: Source) -> None:
         keys = row.columns.get("text", [])
         if not keys and not role_of(row.fields):
             # An attachment or an event is no turn.
-            if not has_text or any(_is_prose(row.fields[key]) for key in _unknown(row)):
+            if not has_text or _prose(row):
                 cause = f"found no text among the keys {quote(', '.join(row.fields))}"
                 raise row.error(f"{cause}; name its key with --column text=NAME", source)
         elif not row.key("text"):
-            others = (
-                k for k in _unknown(row) if _is_more_speech(k) or not (keys or _ASIDE.search(k))
-            )
-            unread = [key for key in others if _is_prose(row.fields[key])]
-            if unread and str(role_of(row.fields)).lower() not in UNSPOKEN_ROLES:
-                cause = f"cannot tell whether {quote(unread[0])} is this message's text"
-                raise row.error(f"{cause}; if so, give --column text={unread[0]}", source)
+            found = [k for k in _prose(row) if _is_more_speech(k) or not (keys or _ASIDE.search(k))]
+            if found and str(role_of(row.fields)).lower() not in UNSPOKEN_ROLES:
+                cause = f"cannot tell whether {quote(found[0])} is this message's text"
+                raise row.error(f"{cause}; if so, give --column text={found[0]}", source)
         elif "text" not in source.columns and len(row.fields) > 1:
             first, text = row.key("text"), row.get("text")
             for key in [*keys, *filter(_is_more_speech, row.fields)]:
@@ -131,5 +128,6 @@ def _is_more_speech(key: str) -> bool:
     return bool(MORE_SPEECH.fullmatch(simplify(key)))
 
 
-def _is_prose(value: object) -> bool:
-    return isinstance(value, str) and bool(_PROSE.search(value))
+def _prose(row: Row) -> list[str]:
+    """The unknown keys that hold a sentence."""
+    return [k for k in _unknown(row) if isinstance(v := row.fields[k], str) and _PROSE.search(v)]

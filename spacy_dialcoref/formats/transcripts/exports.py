@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+import jmespath
+
 from ...errors import InputError
 from .columns import simplify
 from .messages import role_of, text_of
@@ -25,43 +27,24 @@ _CUT_OFF = frozenset(
     "queued in_progress failed cancelled incomplete budget_exceeded requires_continuation length "
     "max_tokens content_filter safety recitation blocklist prohibited_content spii".split()
 )
-_SLACK_SPEECH = (None, "bot_message", "file_share", "me_message", "thread_broadcast")
+_SLACK_SPEECH = (
+    '[?text && contains(`[null, "bot_message", "file_share", "me_message", "thread_broadcast"]`,'
+    " subtype)].{speaker: username || user || bot_id, person: user, text: text, start: ts}"
+)
 
 
 def slack(messages: list[Record]) -> list[Record]:
-    profiles = {m.get("user"): m["user_profile"] for m in messages if m.get("user_profile")}
-    names = {
-        user: profile.get("real_name") or profile.get("display_name") or profile.get("name")
-        for user, profile in profiles.items()
-    }
+    named = "[?user_profile].[user, user_profile | real_name || display_name || name]"
+    names = dict(jmespath.search(named, messages))
 
     def spell(link: re.Match[str]) -> str:
         return link[1].replace("!", "@") + (link[3] or names.get(link[2]) or link[2])
 
-    return [
-        {
-            "speaker": names.get(user) or message.get("username") or user or message.get("bot_id"),
-            "person": user,
-            "text": html.unescape(_SLACK_LINK.sub(spell, message.get("text") or "")),
-            "start": message.get("ts"),
-        }
-        for message in messages
-        for user in [message.get("user")]
-        if message.get("subtype") in _SLACK_SPEECH
-    ]
-
-
-def telegram(chat: Record) -> list[Record]:
-    return [
-        {
-            "speaker": message.get("from") or message.get("from_id"),
-            "person": message.get("from_id"),
-            "text": "".join(part if isinstance(part, str) else part["text"] for part in parts),
-            "start": message.get("date_unixtime") or message.get("date"),
-        }
-        for message in chat["messages"]
-        if message.get("type") != "service" and (parts := message.get("text"))
-    ]
+    pieces = jmespath.search(_SLACK_SPEECH, messages)
+    for piece in pieces:
+        piece["speaker"] = names.get(piece["person"]) or piece["speaker"]
+        piece["text"] = html.unescape(_SLACK_LINK.sub(spell, piece["text"]))
+    return list(pieces)
 
 
 def messenger(messages: list[Record]) -> list[Record]:
@@ -82,57 +65,30 @@ def messenger(messages: list[Record]) -> list[Record]:
 
 def matrix(events: list[Record]) -> list[Record]:
     """An edit is an event of its own, and a reply starts by quoting what it answers."""
-    said = [e for e in events if e["content"].get("msgtype") in ("m.text", "m.notice")]
-    edits = {
-        (event["sender"], content["m.relates_to"]["event_id"]): content["m.new_content"]
-        for event in sorted(said, key=lambda event: event.get("origin_server_ts", 0))
-        if "m.new_content" in (content := event["content"])
-    }
-    return [
-        {
-            "speaker": event["sender"],
-            "text": _MATRIX_QUOTE.sub("", latest["body"]),
-            "start": event.get("origin_server_ts"),
-        }
-        for event in said
-        if "m.new_content" not in event["content"]
-        for latest in [edits.get((event["sender"], event.get("event_id"))) or event["content"]]
-    ]
+    said: dict[Any, Record] = {}
+    for number, event in enumerate(sorted(events, key=lambda e: e.get("origin_server_ts", 0))):
+        content, sender, time = event["content"], event["sender"], event.get("origin_server_ts")
+        if content.get("msgtype") in ("m.text", "m.notice"):
+            edit = content.get("m.new_content")
+            id_ = content["m.relates_to"]["event_id"] if edit else event.get("event_id", number)
+            piece = said.setdefault((sender, id_), {"speaker": sender, "start": time})
+            piece["text"] = _MATRIX_QUOTE.sub("", (edit or content)["body"])
+    return list(said.values())
 
 
-def teams_chat(messages: list[Record]) -> list[Record]:
-    def words(body: Record) -> str:
-        if body["contentType"] != "html":
-            return body["content"]
-        return html.unescape(_TAG.sub(r"\1", _BREAK.sub(" ", body["content"])))
-
-    return [
-        {
-            "speaker": sender.get("displayName") or sender["id"],
-            "person": sender.get("id"),
-            "text": words(message["body"]),
-            "start": message.get("createdDateTime"),
-        }
-        for post in messages
-        for message in [post, *(post.get("replies") or ())]
-        if message["messageType"] == "message" and not message.get("deletedDateTime")
-        for sender in [message["from"].get("user") or message["from"]["application"]]
-    ]
+def without_html(message: str) -> str:
+    """An emoji's tag stands for its character, and a quotation was said before."""
+    return html.unescape(_TAG.sub(r"\1", _BREAK.sub(" ", message)))
 
 
 def chatgpt(chat: Record) -> list[Record]:
-    return [
-        {
-            "role": message["author"]["role"],
-            "content": _CITATION.sub("", text_of(message["content"]["parts"])),
-            "offset": message.get("create_time"),
-        }
-        for node in _branch(chat["mapping"], chat["mapping"][chat["current_node"]], "parent")
-        if (message := node.get("message"))
-        and "parts" in message["content"]
-        and message.get("recipient", "all") == "all"
-        and not (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
-    ]
+    shown = jmespath.search(
+        "[].message | [?content.parts && (recipient || 'all') == 'all'"
+        " && !(metadata.is_visually_hidden_from_conversation)]"
+        ".{role: author.role, content: content.parts, offset: create_time}",
+        _branch(chat["mapping"], chat["mapping"][chat["current_node"]], "parent"),
+    )
+    return [each | {"content": _CITATION.sub("", text_of(each["content"]))} for each in shown]
 
 
 def claude(chat: Record) -> list[Record]:
@@ -141,14 +97,8 @@ def claude(chat: Record) -> list[Record]:
         nodes = {message["uuid"]: message for message in messages}
         last = nodes.get(chat.get("current_leaf_message_uuid"), messages[-1])
         messages = _branch(nodes, last, "parent_message_uuid")
-    return [
-        {
-            "role": message["sender"],
-            "content": message.get("content") or message.get("text"),
-            "created_at": message.get("created_at"),
-        }
-        for message in messages
-    ]
+    fields = "{role: sender, content: content || text, created_at: created_at}"
+    return list(jmespath.search(f"[].{fields}", messages))
 
 
 def _branch(nodes: Record, last: Record, parent: str) -> list[Record]:
@@ -175,20 +125,17 @@ def exchange(call: Record) -> list[Record]:
     """A request to a model, its reply, or both. A batch wraps each in a `body`."""
     request, reply = (call.get(key, call) for key in ("request", "response"))
     if isinstance(request, str):
-        return [{"role": "user", "content": request}, {"role": "assistant", "content": reply}]
+        return _messages(request, "user") + _messages(reply, "assistant")
     request, reply = request.get("body", request), reply.get("body", reply)
     best = (reply.get("choices") or reply.get("candidates") or [reply])[0]
     for key, value in [*reply.items(), *best.items()]:
         if simplify(key) in _ENDINGS and str(value).lower() in _CUT_OFF:
             raise InputError(f"this is a reply with the {key} {value!r}, and is not whole")
     asked = next(filter(None, map(request.get, ("messages", "contents", "input", "prompt"))), [])
-    asked = asked if isinstance(asked, list) else [asked]
-    asked = [{"content": item} if isinstance(item, str) else item for item in asked]
     said = reply.get("steps") or reply.get("output") or best.get("message") or best.get("content")
     said = [best] if "role" in best else said or best.get("text") or []
     said = said.get("message", said) if isinstance(said, dict) else said
-    said = {"role": "assistant", "content": said} if isinstance(said, str) else said
-    said = said if isinstance(said, list) else [said]
+    asked, said = _messages(asked, "user"), _messages(said, "assistant")
     if "request" in call and not (asked and said):
         raise KeyError("output" if asked else "messages")
     # Gemini's steps may repeat the input, and its parts may be several people's speech.
@@ -199,8 +146,13 @@ def exchange(call: Record) -> list[Record]:
         if (voice := part.get("audioTranscription") or part.get("audio_transcription"))
         for text in [voice.get("text") or part.get("text")]
     ]
-    return [*(item if role_of(item) else _from_user(item) for item in asked), *(voices or said)]
+    return asked + (voices or said)
 
 
-def _from_user(item: Record) -> Record:
-    return {"role": "user", **({"content": [item]} if "type" in item else item)}
+def _messages(items: Any, role: str) -> list[Record]:
+    """A string, a part or a message, or a list of them. Those that have no role get this one."""
+    items = items if isinstance(items, list) else [items]
+    items = [{"content": item} if isinstance(item, str) else item for item in items]
+    items = [{"content": item} if isinstance(item, str) else item for item in items]
+    items = [x if role_of(x) or "type" not in x else {"content": [x]} for x in items]
+    return [item if role_of(item) else {"role": role, **item} for item in items]

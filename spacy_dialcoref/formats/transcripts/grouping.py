@@ -4,13 +4,13 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...dialogue import Dialogue, Turn
+from ...dialogue import Dialogue
 from ...errors import InputError
 from ..ids import Ids
 from ..source import Source, quote
 from .accounting import check_final, check_rows, check_single, check_speakers
 from .columns import simplify
-from .joining import join_pieces, without_marks
+from .joining import join_pieces
 from .records import Row, label, read_pieces
 from .turn_finding import find_turns
 
@@ -18,22 +18,21 @@ from .turn_finding import find_turns
 LOOK_AHEAD = 10_000
 # How databases and pandas write a gap.
 _NO_ID = frozenset({"NULL", "null", "None", "nan", "NaN", "N/A", "#N/A", "\\N"})
+_TURN = {"speaker": ["speaker"], "text": ["text"]}
 _TRANSCRIPTS = ("transcript", "transcription", "dialogue", "dialog", "conversation")
 
 
 @dataclass
 class _Conversation:
-    """named: the number of rows up to the last that had the id. blanks: how many had none."""
+    """first, last: the numbers of its first and latest rows. blanks: which rows had no id."""
 
     id: str
     first: int
     last: int = 0
     characters: int = 0
-    named: int = 0
-    blanks: int = 0
     is_refused: bool = False
     rows: list[Row] = field(default_factory=list)
-    pieces: list[Turn] = field(default_factory=list)
+    blanks: list[int] = field(default_factory=list)
 
 
 class Grouper:
@@ -54,20 +53,18 @@ class Grouper:
         key = None if key in _NO_ID else key
         text = fields[columns["text"][0]] if "text" in columns else None
         text = text if isinstance(text, str) else ""
-        pieces = self._whole_transcript(row, text)
-        if pieces:
+        if turns := self._whole_transcript(row, text):
             key = key or label(row.get("id")) or f"{self._default_id}-{self._count + 1}"
         conversation = self._enter(key or self._current, row.line)
         conversation.is_refused |= self._spoils_next
         self._spoils_next = False
         if not conversation.is_refused:
-            conversation.pieces += pieces
-            conversation.rows.append(row)
+            self._named += bool(key)
+            if self._current and not key:
+                self._blanks += 1
+                conversation.blanks.append(len(conversation.rows))
+            conversation.rows += turns or [row]
             conversation.characters += len(text)
-            if key:
-                conversation.named, self._named = len(conversation.rows), self._named + 1
-            elif self._current:
-                conversation.blanks, self._blanks = conversation.blanks + 1, self._blanks + 1
             self._check_limits(conversation, row.line)
         while self._count > LOOK_AHEAD and (oldest := next(iter(self._open.values()))):
             if oldest.last >= self._count - LOOK_AHEAD:
@@ -92,7 +89,7 @@ class Grouper:
         for conversation in remaining:
             yield from self._join(conversation)
 
-    def _whole_transcript(self, row: Row, text: str) -> list[Turn]:
+    def _whole_transcript(self, row: Row, text: str) -> list[Row]:
         """Data sets often have a whole transcript in each row."""
         if "text" not in row.columns or ("speaker" in row.columns and "\n" not in text):
             return []
@@ -107,7 +104,8 @@ class Grouper:
         is_timed = "start" in row.columns and row.key("start").lower() != "date"
         is_alone = not is_timed and not row.columns.keys() & {"speaker", "conversation"}
         if is_dialogue or (is_named_so and is_alone and "id" in row.columns):
-            return [Turn(speaker, without_marks(text[start:end])) for speaker, start, end in turns]
+            said = ({"speaker": speaker, "text": text[start:end]} for speaker, start, end in turns)
+            return [Row(fields, _TURN, row.line, is_cell=True) for fields in said]
         return []
 
     def _enter(self, key: str | None, line: int | None) -> _Conversation:
@@ -142,16 +140,15 @@ class Grouper:
                 self._source.skip(error)
 
     def _join(self, conversation: _Conversation) -> Iterator[Dialogue]:
-        rows, source = conversation.rows, self._source
+        source = self._source
         if conversation.is_refused or not (rows := self._identified(conversation)):
             return
         try:
-            if not (pieces := conversation.pieces) or len(rows) > 1:
-                check_rows(rows, source)
-                pieces = pieces if len(pieces) > len(rows) else read_pieces(rows, source)
-                check_speakers(rows, pieces, source)
-                check_single(rows, source)
-                check_final(rows[0].line, pieces, source)
+            check_rows(rows, source)
+            pieces = read_pieces(rows, source)
+            check_speakers(rows, pieces, source)
+            check_single(rows, source)
+            check_final(rows[0].line, pieces, source)
         except InputError as error:
             source.skip(error)
         else:
@@ -159,11 +156,10 @@ class Grouper:
 
     def _identified(self, conversation: _Conversation) -> list[Row]:
         """The rows that surely belong. A spreadsheet may give each id only where it changes."""
-        rows, named = conversation.rows, conversation.named
-        is_filled_down = self._named == self._ids <= self._blanks > 1 and rows[0].is_cell
-        if not conversation.blanks or is_filled_down:
+        rows, blanks = conversation.rows, conversation.blanks
+        if not blanks or (self._named == self._ids <= self._blanks > 1 and rows[0].is_cell):
             return rows
-        blank = next((r for r in rows if label(r.get("conversation")) in {None, *_NO_ID}), rows[-1])
         advice = "fill it in, or read all rows as one with --column conversation=none"
-        self._source.skip(blank.error(f"this has no conversation id; {advice}", self._source))
-        return rows[:named] if named + conversation.blanks == len(rows) else []
+        cause = f"this has no conversation id; {advice}"
+        self._source.skip(rows[blanks[0]].error(cause, self._source))
+        return rows[: blanks[0]] if blanks[0] + len(blanks) == len(rows) else []

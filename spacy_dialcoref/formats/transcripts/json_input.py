@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeGuard
 
 from ...dialogue import Dialogue
 from ...english.labels import could_be_name
@@ -13,7 +12,7 @@ from ..source import Source, quote
 from .accounting import MORE_SPEECH
 from .columns import Columns, find_columns, simplify
 from .grouping import Grouper
-from .json_values import Broken, json_values
+from .json_values import json_values
 from .messages import CHAT_ROLES, UNSPOKEN_ROLES, role_of
 from .records import Row, label
 from .vendors import UnreadableFile, recognise, vendor_records
@@ -27,19 +26,12 @@ _FIELD = re.compile(r'"([^"]{1,40})"\s*:\s*(?:"([^"]*)"|(\d+)\s*[,}])')
 
 
 def read_json(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
-    grouper, lines = Grouper(source, source.stem), iter(lines)
-    head = list(islice(lines, 1))
-    is_flat = head and head[0].rstrip().endswith("}") and "[" not in head[0]
-    if is_flat and _is_lone_turn(_fields(head[0]), source):
-        head += source.look_ahead(lines)
-        if _is_lone_turn(_fields(head[-1]), source):
-            source.check_pieces(sum(line[0] == "{" for line in head))
-    values = json_values(chain(head, lines), source)
+    grouper, values = Grouper(source, source.stem), json_values(lines, source)
     for number, (data, line, alone) in enumerate(_pages_joined(values), 1):
-        if isinstance(data, Broken):
-            fields = _fields(data.text)
+        if isinstance(data, tuple):
+            fields = {key: text or digits for key, text, digits in _FIELD.findall(data[1])}
             keys = find_columns(fields, source.columns).get("conversation")
-            grouper.spoil(data.error, label(fields[keys[0]]) if keys else None)
+            grouper.spoil(data[0], label(fields[keys[0]]) if keys else None)
         else:
             name = source.stem if alone else f"{source.stem}-{number}"
             yield from _read_item(data, name, grouper, source, line)
@@ -64,16 +56,6 @@ def _pages_joined(values: Iterable[tuple[Any, int, bool]]) -> Iterator[tuple[Any
     yield from [held] if held else []
 
 
-def _fields(line: str) -> dict[str, str]:
-    return {key: text or digits for key, text, digits in _FIELD.findall(line)}
-
-
-def _is_lone_turn(item: Any, source: Source) -> bool:
-    """Whether this is an utterance that names no conversation."""
-    roles = find_columns(item, source.columns).keys() if isinstance(item, dict) else set[str]()
-    return roles >= {"speaker", "text"} and roles.isdisjoint(("conversation", "turns"))
-
-
 def _read_item(
     item: Any, name: str, grouper: Grouper, source: Source, line: int, number: int = 0
 ) -> Iterator[Dialogue]:
@@ -85,7 +67,7 @@ def _read_item(
         item = {"speaker": item[0], "text": item[1]}
     if number and isinstance(item, dict) and len(item) == 1:
         # Each turn may be wrapped in an object that names its kind.
-        item = next((inner for inner in item.values() if _is_lone_turn(inner, source)), item)
+        item = next((inner for inner in item.values() if _is_turn(inner, source)), item)
     fields = item if isinstance(item, dict) else {}
     if str(fields.get("name")).startswith("conferenceRecords/"):
         # In Google Meet, the name is the entry's.
@@ -98,12 +80,15 @@ def _read_item(
         expected = 'an object like {"speaker": ..., "text": ...}'
         grouper.spoil(row.error(f"found {quote(item)} in place of {expected}", source), None)
         return
-    if monologue := _monologue(row):
-        for sentence in monologue:
-            yield from _read_item(sentence, name, grouper, source, line, number)
+    # Sentences may be listed under their one speaker.
+    is_listed = number and row.columns.keys() & {"turns", "text", "id"} == {"turns"}
+    if is_listed and "speak" in row.key("speaker").lower() and _are_objects(row.get("turns")):
+        speaker = {row.key("speaker"): row.get("speaker")}
+        for sentence in row.get("turns"):
+            yield from _read_item(speaker | sentence, name, grouper, source, line, number)
         return
     try:
-        if (found := _conversations(item, row.columns, name, source, line)) is None:
+        if (found := _conversations(fields or item, name, source, line)) is None:
             _refuse_failure(fields, row.columns, is_alone=name == source.stem)
     except UnreadableFile as error:
         raise UnreadableFile(error.cause, source.name, line) from None
@@ -117,21 +102,15 @@ def _read_item(
         # The id of a tool's call is not that of a telephone call.
         if "call_id" not in fields or role_of(fields) not in UNSPOKEN_ROLES:
             yield from grouper.add(row)
-        for key in _REPLIES.intersection(fields):
+        for replies in filter(_are_objects, map(fields.get, _REPLIES)):
             inherited = {key: fields[key] for key in row.columns.get("conversation", ())}
-            for reply in fields[key] if _is_talk(fields[key], source) else ():
+            for reply in replies if _holds_talk(replies, source) else ():
                 yield from _read_item(inherited | reply, name, grouper, source, line, number)
         return
     yield from grouper.finish()
     for id_, items in found:
         if isinstance(items, Dialogue) or not items:
             yield items if isinstance(items, Dialogue) else Dialogue(id_, ())
-            continue
-        try:
-            if _is_lone_turn(items[0], source) and "meta" not in "".join(items[0]):
-                source.check_pieces(len(items))
-        except InputError as error:
-            source.skip(error)
             continue
         inner = Grouper(source, id_)
         for place, each in enumerate(items, 1):
@@ -140,7 +119,7 @@ def _read_item(
 
 
 def _conversations(
-    data: Any, columns: Columns, name: str, source: Source, line: int
+    data: Any, name: str, source: Source, line: int
 ) -> list[tuple[str, list[Any] | Dialogue]] | None:
     """The id and the items of whatever `data` lists. None if it is an utterance."""
     layout = None if "text" in source.columns or "turns" in source.columns else recognise(data)
@@ -148,6 +127,7 @@ def _conversations(
         if data and isinstance(data[0], dict) and any(map(data[0].get, _NEXT_PAGE)):
             data = [page for page, *_ in _pages_joined((page, line, False) for page in data)]
         return [(name, vendor_records(layout, data) if layout else data)]
+    columns = find_columns(data, source.columns)
     if not layout and not any(isinstance(value, list | dict) for value in data.values()):
         if "turns" in columns and not columns.keys() & {"text", "speaker"}:
             raise InputError(f"{quote(columns['turns'][0])} is not a list of turns")
@@ -174,7 +154,7 @@ def _conversations(
         if "history" in key and pairs == data[key] and str(pairs[0][0]).lower() not in CHAT_ROLES:
             sides = (zip(("user", "assistant"), pair, strict=True) for pair in pairs)
             return [(name, [{"role": r, "content": c} for side in sides for r, c in side])]
-        return _conversations(data[key], {}, name, source, line)
+        return _conversations(data[key], name, source, line)
     inner = {key: value for key, value in data.items() if _holds_talk(value, source)}
     if not inner:
         if lists and not isinstance(Row(data, columns, line).get("text"), str):
@@ -182,18 +162,14 @@ def _conversations(
             return [(name, [])]
         return None
     if len(inner) == 1:
-        return _nested(next(iter(inner.values())), name, source, line)
-    if all(key.isdigit() and isinstance(value, dict) for key, value in inner.items()):
+        inner = {name: inner.popitem()[1]}
+    elif all(key.isdigit() and isinstance(value, dict) for key, value in inner.items()):
         return [(name, list(inner.values()))]
-    if len(inner) < len(data) or any(map(MORE_SPEECH.fullmatch, inner)):
+    elif len(inner) < len(data) or any(map(MORE_SPEECH.fullmatch, inner)):
         cause = f"there is speech in each of {quote(', '.join(inner))}"
         raise InputError(f"{cause}; choose with --column turns=NAME")
-    return [found for key, value in inner.items() for found in _nested(value, key, source, line)]
-
-
-def _nested(value: Any, name: str, source: Source, line: int) -> list[Any]:
-    columns = find_columns(value, source.columns) if isinstance(value, dict) else {}
-    return _conversations(value, columns, name, source, line) or [(name, [value])]
+    nested = (_conversations(v, key, source, line) or [(key, [v])] for key, v in inner.items())
+    return [found for each in nested for found in each]
 
 
 def _is_utterance(data: dict[str, Any], columns: Columns) -> bool:
@@ -204,33 +180,23 @@ def _is_utterance(data: dict[str, Any], columns: Columns) -> bool:
     return bool(is_post) or (role_of(data) is not None and "messages" not in data)
 
 
-def _monologue(row: Row) -> list[dict[str, Any]]:
-    """The sentences that are listed under one speaker, each with that speaker."""
-    is_listed = row.item and row.columns.keys() & {"turns", "text", "id"} == {"turns"}
-    if not is_listed or "speak" not in row.key("speaker").lower():
-        return []
-    items, speaker = row.get("turns"), {row.key("speaker"): row.get("speaker")}
-    is_plain = isinstance(items, list) and all(isinstance(item, dict) for item in items)
-    return [speaker | item for item in items] if is_plain else []
+def _are_objects(value: Any) -> TypeGuard[list[dict[str, Any]]]:
+    return bool(value) and isinstance(value, list) and all(isinstance(v, dict) for v in value)
 
 
-def _is_talk(value: Any, source: Source) -> bool:
-    """Whether this is a list of utterances or of conversations."""
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-        return False
-    return any(_holds_talk(item, source) for item in value[:100])
+def _is_turn(value: Any, source: Source) -> bool:
+    roles = find_columns(value, source.columns) if isinstance(value, dict) else {}
+    return "speaker" in roles and "text" in roles
 
 
 def _holds_talk(value: Any, source: Source) -> bool:
+    """Whether there are utterances in this, however deep."""
     if not isinstance(value, dict):
-        return _is_talk(value, source)
-    if find_columns(value, source.columns).keys() >= {"text", "speaker"} or recognise(value):
-        return True
-    lists = [items for items in value.values() if isinstance(items, list) and items]
-    return any(
-        isinstance(items[0], dict) and "text" in find_columns(items[0], source.columns)
-        for items in lists
-    ) or any(_holds_talk(inner, source) for inner in value.values())
+        return _are_objects(value) and any(_holds_talk(item, source) for item in value[:100])
+    firsts = (inner[0] for inner in value.values() if _are_objects(inner))
+    has_texts = any("text" in find_columns(first, source.columns) for first in firsts)
+    is_talk = has_texts or _is_turn(value, source) or recognise(value)
+    return bool(is_talk) or any(_holds_talk(inner, source) for inner in value.values())
 
 
 def _by_columns(data: dict[str, Any], source: Source) -> list[dict[str, Any]]:

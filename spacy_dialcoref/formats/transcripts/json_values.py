@@ -3,41 +3,37 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import accumulate, islice, tee
+from typing import Any
 
 from ...errors import InputError
 from ..source import Source, quote
 
 _DECODER = json.JSONDecoder()
 _WRITTEN = re.compile(r"\S")
+_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[\]{}])')
+_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1, "": 0}
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 
 
-class Broken(NamedTuple):
-    """A line of JSON Lines that is not JSON."""
-
-    text: str
-    error: InputError
-
-
 def json_values(lines: Iterable[str], source: Source) -> Iterator[tuple[Any, int, bool]]:
-    """Each value, its line and whether it is all there is. Only JSON Lines is streamed."""
-    lines = iter(lines)
-    head, written = list[str](), list[str]()
-    while len(written) < 3 and (line := next(lines, "")):
-        head.append(line)
-        written += [line] if line.strip() else []
+    """Each value, its line and whether it is all there is.
+
+    Only JSON Lines is streamed. For a line of it that is not JSON, the value is (error, text).
+    """
+    lines, ahead = tee(lines)
+    written = list(islice(filter(str.strip, ahead), 3))
+    del ahead
     # The first line may be broken. In a longer value, two whole ones have a comma between them.
     is_whole = len(written) > 1 and not _is_value(written[0])
     if is_whole and not (len(written) == 3 and all(map(_is_value, written[1:]))):
-        yield from _parse("".join(source.whole(chain(head, lines))), 1, source, alone=True)
+        yield from _parse("".join(source.whole(lines)), 1, source, alone=True)
         return
-    for number, line in enumerate(chain(head, lines), 1):
+    for number, line in enumerate(lines, 1):
         try:
             yield from list(_parse(line, number, source, alone=len(written) == 1))
         except InputError as error:
-            yield Broken(line, error), number, False
+            yield (error, line), number, False
 
 
 def _is_value(line: str) -> bool:
@@ -50,6 +46,9 @@ def _is_value(line: str) -> bool:
 
 def _parse(text: str, line: int, source: Source, *, alone: bool) -> Iterator[tuple[Any, int, bool]]:
     text, first_line = _mend_surrogates(text.rstrip(), line, source), line
+    if text.count("[") + text.count("{") > source.limits.nesting:
+        depth = max(accumulate(map(_STEPS.__getitem__, _BRACKET.findall(text))))
+        source.limits.check("nesting", depth, "this JSON", source.name, line)
     start = end = 0
     while end < len(text):
         previous, start = start, next(_WRITTEN.finditer(text, end)).start()
@@ -65,20 +64,9 @@ def _parse(text: str, line: int, source: Source, *, alone: bool) -> Iterator[tup
         except ValueError:
             raise source.error("this JSON has a number with thousands of digits", line) from None
         except RecursionError:
-            source.limits.check("nesting", 900, "this JSON", source.name, line)
             raise source.error("this JSON is nested more deeply than Python reads", line) from None
-        if text.count("[", start, end) + text.count("{", start, end) > source.limits.nesting:
-            source.limits.check("nesting", _depth(data), "this JSON", source.name, line)
         alone = alone and end == len(text)
         yield data, line, alone
-
-
-def _depth(data: Any) -> int:
-    depth, level = 0, [data]
-    while level := [item for item in level if isinstance(item, list | dict)]:
-        depth += 1
-        level = [c for item in level for c in (item.values() if isinstance(item, dict) else item)]
-    return depth
 
 
 def _mend_surrogates(text: str, line: int, source: Source) -> str:

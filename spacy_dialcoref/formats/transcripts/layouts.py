@@ -6,15 +6,16 @@ What is in none of them goes to the general reader of records.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import exports, recognisers
+from . import exports, google
 
 
 class JsonLayout(NamedTuple):
     """signature: a JMESPath test that starts with a key, of an object or of a list's first item.
     pieces: a JMESPath or a function that gives `speaker`, `text` and `start`, and maybe `end` or
         `duration`, `channel`, `person` (an id that tells namesakes apart) and `glued` (no space
-        comes before it). With `are_messages`, it gives chat messages instead.
-    unit: of the times, in seconds. are_words: whether each piece is one word.
+        comes before it) or `is_html`. With `are_messages`, it gives chat messages instead.
+    unit: of the times, in seconds. are_words: whether each piece is one word, or a channel with
+        its `words`. voices: a JMESPath for pairs of a word's start and speaker, if listed apart.
     """
 
     name: str
@@ -24,14 +25,7 @@ class JsonLayout(NamedTuple):
     are_words: bool = False
     are_messages: bool = False
     is_list: bool = False
-
-
-class Refusal(NamedTuple):
-    """signature: as in a JsonLayout, or else a pattern for the start of a text."""
-
-    cause: str
-    signature: str
-    is_json: bool = False
+    voices: str = "`[]`"
 
 
 _MS = 0.001
@@ -39,8 +33,8 @@ _PLAIN = "speaker: speaker, channel: channel, text: text, start: start, end: end
 STREAM = "a stream of partial results; save the finished transcript instead"
 
 # fmt: off
-LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
-    *(Refusal(STREAM, signature, is_json=True) for signature in (
+LAYOUTS: tuple[JsonLayout, ...] = (
+    *(JsonLayout(STREAM, signature, "") for signature in (
         "end_of_turn != null", "message_type == 'PartialTranscript'", "is_final == `false`",
         "isFinal == `false`", "is_partial", "isPartial", "IsPartial", "partial && !text",
         "channel.alternatives", "Transcript.Results", "TranscriptEvent", "choices[0].delta",
@@ -57,7 +51,10 @@ LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
         "results.audio_segments[].{speaker: speaker_label, channel: channel_label,"
         " text: transcript, start: start_time, end: end_time}"),
     JsonLayout("Amazon Transcribe", "results.items[0].alternatives || results.channel_labels",
-        recognisers.amazon_words, are_words=True),
+        "(results.channel_labels.channels || [results])[].{channel: channel_label, words: items[]"
+        ".{speaker: speaker_label, channel: channel_label, text: alternatives[0].content,"
+        " start: start_time, end: end_time, glued: type == 'punctuation'}}", are_words=True,
+        voices="results.speaker_labels.segments[].items[].[start_time, speaker_label]"),
     JsonLayout("Amazon Transcribe", "results.transcripts[0].transcript != null",
         "results.transcripts[].{text: transcript}"),
     JsonLayout("Amazon Call Analytics and Connect", "Transcript[?Content]",
@@ -89,7 +86,9 @@ LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
     JsonLayout("Deepgram", "results.utterances",
         "results.utterances[].{speaker: speaker, channel: channel, text: transcript || text,"
         " start: start, end: end}"),
-    JsonLayout("Deepgram", "results.channels", recognisers.deepgram_words, are_words=True),
+    JsonLayout("Deepgram", "results.channels",
+        "results.channels[].alternatives[0].{words: (words || [{word: transcript}])[].{speaker:"
+        " speaker, text: punctuated_word || word, start: start, end: end}}", are_words=True),
     JsonLayout("ElevenLabs", "words[?type == 'word']",
         "words[?type != 'spacing'].{speaker: speaker_id, text: text, start: start, end: end}",
         are_words=True),
@@ -103,9 +102,10 @@ LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
         " text: alternatives[0].content, start: start_time, end: end_time,"
         " glued: type == 'punctuation' && attaches_to != 'next'}", are_words=True),
     JsonLayout("IBM Watson", "speaker_labels && results[0].alternatives[0].timestamps",
-        recognisers.watson_words, are_words=True),
+        "results[].alternatives[0].timestamps[].{text: [0], start: [1], end: [2]}",
+        are_words=True, voices="speaker_labels[].[from, speaker]"),
     JsonLayout("Google Speech-to-Text", "results[?alternatives]",
-        recognisers.google_words, are_words=True),
+        google.google_words, are_words=True),
     JsonLayout("Rev", "monologues[0].elements",
         "monologues[].{speaker: speaker_info.display_name || speaker_name || speaker,"
         " text: join('', elements[].value), start: (elements[].ts)[0],"
@@ -126,7 +126,10 @@ LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
     JsonLayout("Insanely Fast Whisper", "speakers[0].text && chunks",
         "speakers[].{speaker: speaker, text: text, start: timestamp[0], end: timestamp[1]}"),
     JsonLayout("Teams' chat in Graph", "messageType && body.contentType",
-        exports.teams_chat, is_list=True),
+        "[].[@, replies][][] | [?messageType == 'message' && !deletedDateTime].{speaker:"
+        " (from.user || from.application) | displayName || id, person: from.user.id,"
+        " text: body.content, is_html: body.contentType == 'html', start: createdDateTime}",
+        is_list=True),
     JsonLayout("Matrix", "sender && starts_with(to_string(type), 'm.')",
         exports.matrix, _MS, is_list=True),
     JsonLayout("Rasa", "events[?event == 'user']",
@@ -143,7 +146,8 @@ LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
         "events[?segs].{text: join('', segs[].utf8), start: tStartMs, duration: dDurationMs}", _MS),
     JsonLayout("Slack", "ts && type == 'message'", exports.slack, is_list=True),
     JsonLayout("Telegram", "messages[?from_id || actor_id || (type == 'message' && date && from)]",
-        exports.telegram),
+        "messages[?type != 'service' && text].{speaker: from || from_id, person: from_id,"
+        " text: join('', map(&(text || @), to_array(text))), start: date_unixtime || date}"),
     JsonLayout("Discord", "guild && channel",
         "messages[?!type || type == 'Default' || type == 'Reply'].{speaker: author.nickname"
         " || author.name, person: author.id, text: content, start: timestamp}"),
@@ -167,19 +171,20 @@ LAYOUTS: tuple[JsonLayout | Refusal, ...] = (
         "[].parts[] | [?part_kind == 'user-prompt' || part_kind == 'text']"
         ".{role: part_kind == 'text' && 'assistant' || 'user', content: content}",
         are_messages=True, is_list=True),
-
-    Refusal("a Praat TextGrid; export it as a table", r'File type = "ooTextFile'),
-    Refusal("XML; save it as text, WebVTT or CSV",
-        r"(?i:<\?xml|<!doctype|<(?:tt|sami|transcript|timedtext)[\s>].*?[<=])"),
-    Refusal("SubStation Alpha; save it as WebVTT or SubRip", r"\[Script Info\]"),
-    Refusal("encoded captions; save them as WebVTT or SubRip", r"Scenarist_SCC|\{\d+\}\{\d"),
-    Refusal("YAML; save it as JSON", r"(?:---\n)?(?:\w+:\n)?- (?:role|speaker): "),
-    Refusal("a model's chat template; save its messages as JSON",
-        r"(?:<s>)?(?:<\|\w+\|>|\[INST\])"),
-    Refusal("a CHAT file; export it as a table", r"@(?:UTF8|Begin)\b"),
-    Refusal("RTTM, which has no words", r"SPEAKER \S+ \d+ [\d.]+ [\d.]+ <NA>"),
-    Refusal("CTM or STM; export it as a table",
-        r"(?:;;.*\n)*(?:\S+ \w (?:\S+ )?\d+\.\d+ \d+\.\d+ .*\n){2}"),
-    Refusal(STREAM, r"(?:event: \S+\n)?data: \{"),
 )
+
+# Formats that are not read, by a pattern for their first lines.
+UNREAD = {
+    "a Praat TextGrid; export it as a table": r'File type = "ooTextFile',
+    "XML; save it as text, WebVTT or CSV":
+        r"(?i:<\?xml|<!doctype|<(?:tt|sami|transcript|timedtext)[\s>].*?[<=])",
+    "SubStation Alpha; save it as WebVTT or SubRip": r"\[Script Info\]",
+    "encoded captions; save them as WebVTT or SubRip": r"Scenarist_SCC|\{\d+\}\{\d",
+    "YAML; save it as JSON": r"(?:---\n)?(?:\w+:\n)?- (?:role|speaker): ",
+    "a model's chat template; save its messages as JSON": r"(?:<s>)?(?:<\|\w+\|>|\[INST\])",
+    "a CHAT file; export it as a table": r"@(?:UTF8|Begin)\b",
+    "RTTM, which has no words": r"SPEAKER \S+ \d+ [\d.]+ [\d.]+ <NA>",
+    "CTM or STM; export it as a table": r"(?:;;.*\n)*(?:\S+ \w (?:\S+ )?\d+\.\d+ \d+\.\d+ .*\n){2}",
+    STREAM: r"(?:event: \S+\n)?data: \{",
+}
 # fmt: on

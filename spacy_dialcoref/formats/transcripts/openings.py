@@ -87,16 +87,10 @@ class Label(NamedTuple):
         return name_key(self.name)
 
 
-class Opening(NamedTuple):
-    """clock: the time that the line starts with, as a label with no name."""
-
-    labels: list[Label]
-    clock: Label | None = None
-
-
 def read_opening(
     line: str, shapes: Collection[str] = SHAPES, speakers: Collection[str] | None = None
-) -> Opening:
+) -> list[Label]:
+    """A time that the line starts with comes first, as a label with no name."""
     indent = len(line) - len(line.lstrip())
     head = line[indent : indent + _LONGEST].replace("\0", " ").rstrip()
     if "*" in head or "_" in head:
@@ -105,13 +99,12 @@ def read_opening(
     for time in times:
         head = head[: time.start()] + _T * len(time[0]) + head[time.end() :]
     start = len(next(_LEAD.finditer(head))[0])
-    prefix, clock = head[:start], None
+    prefix, labels = head[:start], []
     if before := _AFTER_TIME.match(prefix):
         written = [time[0] for time in times if time.start() < start]
-        clock = Label("", indent + before.end(), *_values(written), is_timed=True)
+        labels.append(Label("", indent + before.end(), *_values(written), is_timed=True))
         prefix = prefix[: prefix.index(_T)] + prefix[before.end() :]
     lead = re.sub(r"\d+[.)]?", "1", prefix.translate(_BULLETS))[:1] if prefix else ""
-    labels = []
     for shape in (*shapes, "space") if speakers and len(shapes) > 1 else shapes:
         if shape in _NEEDED and not any(map(head.__contains__, _NEEDED[shape])):
             continue
@@ -131,7 +124,7 @@ def read_opening(
         end, written = tail.end(), [time[0] for time in times if time.start() < tail.end()]
         # In "Ines: 10:30 suits me", the time is said.
         later = None
-        if tail["later"] and not _is_mark(written[-1]):
+        if tail["later"] and written[-1][0].isalnum() and written[-1].count(":") < 2:
             later = written.pop(), indent + end
             end = tail.start("later")
         if shape == "time" and end == len(head):
@@ -139,11 +132,7 @@ def read_opening(
         is_spaced = head[end - 1] != ":" or not head[end : end + 1].strip()
         traits = shape, lead, bool(written), EMPHASIS in head[: start + 1], is_spaced, later
         labels.append(Label(name.strip(), indent + end, *_values(written), *traits))
-    return Opening(labels, clock)
-
-
-def _is_mark(time: str) -> bool:
-    return not time[0].isalnum() or time.count(":") > 1
+    return labels
 
 
 def _end_of_given(head: str, start: int, speakers: Collection[str]) -> int:
@@ -154,10 +143,8 @@ def _end_of_given(head: str, start: int, speakers: Collection[str]) -> int:
 
 def _values(written: list[str]) -> tuple[str | None, str | None]:
     """The start and the end, in the forms that `times.seconds` reads."""
-    if not written:
-        return None, None
     found = _VALUE.findall(text := " ".join(written))
-    if _OF_DAY.search(text):
+    if found and _OF_DAY.search(text):
         found = [with_hours(time) for time in found]
     start, end, *_ = *found, None, None
     return start, end

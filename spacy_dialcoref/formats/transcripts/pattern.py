@@ -80,11 +80,10 @@ class Page:
         self.above = {at: above for above, at in pairwise(self.written)}
         self.below = dict(pairwise(self.written))
         self.openings = {at: read_opening(lines[at], shapes, speakers) for at in self.written}
-        for at in _in_code(lines):
-            # In a log, a fence may be opened by one person and closed by another.
-            if at in self.openings and not self.openings[at].clock:
-                del self.openings[at]
-        self.clocks = {at: found.clock for at, found in self.openings.items() if found.clock}
+        self.clocks = {at: x.pop(0) for at, x in self.openings.items() if x and not x[0].name}
+        # In a log, a fence may be opened by one person and closed by another.
+        for at in set(_in_code(lines)) - self.clocks.keys():
+            self.openings.pop(at, None)
         self.times = {at for at, clock in self.clocks.items() if not self.text(at, clock.end)}
         self.directions = {at for at in self.written if self.text(at)[-1] in ")]"} - self.times
 
@@ -105,7 +104,7 @@ class Page:
     def by_shape(self) -> dict[str, Found]:
         found: dict[str, Found] = defaultdict(dict)
         for at, opening in self.openings.items():
-            for label in opening.labels:
+            for label in opening:
                 found[label.shape].setdefault(at, label)
         for labels in found.values():
             later = {at: label.later for at, label in labels.items() if label.later}
@@ -190,7 +189,7 @@ def _pattern(page: Page, shape: str, found: Found) -> Pattern:
     # Whoever types labels forgets a colon now and then.
     marks = [name for name in ("time", "emphasis", "capitals") if habits.get(name)]
     for at, opening in page.openings.items() if marks else ():
-        for label in opening.labels if at not in labels else ():
+        for label in opening if at not in labels else ():
             is_alike = all(_HABITS[name].has(page, at, label) for name in marks)
             if is_alike and label.key in cast and label.shape != "stop" and page.said(at, label):
                 labels.setdefault(at, label)
@@ -269,6 +268,7 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
         is_logged = is_timed and is_stamped and label.is_timed and shape in ":<"
         is_bare = shape in ("stop", "alone") and name.istitle()
         is_sentence = is_bare and shape == "stop" and not _TITLED.match(name)
+        is_asked = above.endswith("?") and (is_dense or name.istitle())
         least = WORD if is_marked else CLAUSE if is_logged or shape == "<" else NO_NAME
         is_initials = habits.get("capitals") and name.isupper() and len(name) < 4
         evidence = {
@@ -280,7 +280,7 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
             "nearly every line has this shape": 2 * is_dense,
             "no space follows": -5 * (is_spaced and not label.is_spaced),
             "it opens the text": at == first and len(counts) > 1,
-            "it asks, or answers": above.endswith("?") or (is_dense and said.endswith("?")),
+            "it asks, or answers": is_asked or (is_dense and said.endswith("?")),
             "it is spoken of": 2 * (is_odd and name.istitle() and page.words[name] > 1),
             "it disturbs two speakers' turns": -3 * (is_odd and is_duet),
             "it is in an assistant's answer": -5 * (chat and at not in core),

@@ -4,8 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain, groupby, islice, takewhile, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from statistics import mode
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from ...english.labels import FULL_NAME, PHRASE, likeness
 from ..documents.markdown import markdown_text
 from ..source import Source, quote
 from .accounting import STRETCH
-from .columns import find_columns, simplify
+from .columns import Columns, find_columns, simplify
 from .grouping import Grouper
 from .joining import warn_of_title
 from .pattern import SENTENCE_ENDS
@@ -50,60 +49,48 @@ def find_header(head: Sequence[str], source: Source) -> Header | None:
     return max(headers, key=lambda header: (min(header.roles, 2), -header.line), default=None)
 
 
-def guess_header(
-    head: Sequence[str], source: Source, known: Header | None = None
-) -> tuple[Header, dict[str, str]] | None:
+def guess_header(head: Sequence[str], source: Source) -> tuple[Header, dict[str, str]] | None:
     """The columns, where one plainly holds a few recurring names and one other the sentences."""
-    if source.columns.keys() & {"speaker", "text"}:
-        return None
-    for delimiter in [known.delimiter] if known else DELIMITERS:
+    for delimiter in () if source.columns.keys() & {"speaker", "text"} else DELIMITERS:
         lines = ("" if _RULE.fullmatch(line) else line[:2000] for line in head[:_HEAD])
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if any(row)]
-        width = len(known.names) if known else mode([len(row) for _, row in rows] or [0])
-        rows = [
-            (n, row) for n, row in rows if len(row) == width and n > (known.line if known else 0)
-        ]
-        cells = [list(column) for column in zip(*(row for _, row in rows), strict=True)]
-        texts = [n for n, column in enumerate(cells) if _holds_sentences(column)]
-        if len(texts) != 1:
+        found = [(reader.line_num, [cell.strip() for cell in row]) for row in filter(any, reader)]
+        width = mode([len(row) for _, row in found] or [0])
+        rows = {number: row for number, row in found if len(row) == width}
+        cells = list(zip(*rows.values(), strict=True))
+        if len(texts := [n for n, column in enumerate(cells) if _holds_sentences(column)]) != 1:
             continue
         # Titles and a header come first. They have no sentence, and no value that comes again.
-        above = (
-            [] if known else list(takewhile(partial(_may_head, cells, texts[0]), range(len(rows))))
-        )
-        line, names = (known.line, known.names) if known else rows[above[-1]] if above else (0, [])
-        names = names or [str(number + 1) for number in range(width)]
-        cells = [column[len(above) :] for column in cells]
-        roles = find_columns(names, source.columns)
+        line, names, above = 0, [str(number + 1) for number in range(width)], 0
+        for number, row in rows.items():
+            is_said = row[texts[0]].endswith(SENTENCE_ENDS) or row[texts[0]].count(" ") > 2
+            pairs = zip(row, cells, strict=True)
+            if is_said or any(v and (c.count(v) > 1 or v[0].isdigit()) for v, c in pairs):
+                break
+            line, names, above = number, row, above + 1
+        columns = {name: column[above:] for name, column in zip(names, cells, strict=True)}
+        roles, text = find_columns(names, source.columns), names[texts[0]]
         taken = {key for role in roles.keys() - {"speaker", "turns"} for key in roles[role]}
         speakers = roles.get("speaker") or [
             name
-            for name, column in zip(names, cells, strict=True)
+            for name, column in columns.items()
             if name not in taken and _holds_names(column)
             if not STRETCH.search(simplify(name)) or mode(map(likeness, column)) == FULL_NAME
         ]
-        if len(speakers) == 1 and roles.get("text", [names[texts[0]]])[0] == names[texts[0]]:
-            times = (n for n, c in zip(names, cells, strict=True) if all(map(_TIME.fullmatch, c)))
+        if len(speakers) == 1 and roles.get("text", [text])[0] == text:
+            times = (name for name, column in columns.items() if all(map(_TIME.fullmatch, column)))
             chosen = {} if "start" in roles else dict(zip(("start", "end"), times, strict=False))
-            chosen |= {"speaker": speakers[0], "text": names[texts[0]], **source.columns}
+            chosen |= {"speaker": speakers[0], "text": text, **source.columns}
             return Header(len(chosen), line, delimiter, names), chosen
     return None
 
 
-def _may_head(cells: list[list[str]], text: int, row: int) -> bool:
-    said = cells[text][row]
-    if said.endswith(SENTENCE_ENDS) or said.count(" ") > 2:
-        return False
-    return not any(c[row] and (c.count(c[row]) > 1 or c[row][0].isdigit()) for c in cells)
-
-
-def _holds_sentences(column: list[str]) -> bool:
+def _holds_sentences(column: Sequence[str]) -> bool:
     words = sum(len(re.findall(r"[^\W\d]\S*", cell)) for cell in set(column))
     return words >= 1.5 * len(column) and not _holds_names(column)
 
 
-def _holds_names(column: list[str]) -> bool:
+def _holds_names(column: Sequence[str]) -> bool:
     """They take turns, which the ids of conversations do not."""
     names, runs = set(column) - {""}, sum(1 for _ in groupby(column))
     are_names = all(likeness(name) >= PHRASE and name[0].isalpha() for name in names)
@@ -123,20 +110,15 @@ def read_table(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     if any(line.startswith("|") and _RULE.fullmatch(line) for line in head):
         head = markdown_text("".join(source.whole(chain(head, lines)))).splitlines(keepends=True)
     header = find_header(head, source)
-    if not (
-        header and header.roles > 1 and "speaker" in find_columns(header.names, source.columns)
-    ):
-        header, source.columns = guess_header(head, source, header) or (header, source.columns)
+    known = find_columns(header.names, source.columns) if header else {}
+    guess = None if "speaker" in known else guess_header(head, source)
+    if guess and (not header or guess[0].line == header.line or header.roles == 1 < header.line):
+        header, source.columns = guess
     header = header or _numbered_header(head, source)
-    _check_header(header, source)
     title = (re.sub(r"^sep=.$", "", line) for line in head[: max(header.line - 1, 0)])
     warn_of_title({n: line.strip(DELIMITERS + '"\n') for n, line in enumerate(title, 1)}, source)
     names, grouper = header.names, Grouper(source, source.stem)
-    columns = find_columns(names, source.columns)
-    if "speaker" in columns and "conversation" not in columns:
-        head += source.look_ahead(lines)
-        unquoted = (line for line in head[header.line :] if '"' not in line)
-        source.check_pieces(sum(header.delimiter in line for line in unquoted))
+    columns = _checked_columns(header, source)
     at = {role: names.index(keys[0]) for role, keys in columns.items()}
     needed = max(at[role] for role in ("text", "speaker", "conversation") if role in at)
     # A program that ends each row with a delimiter may not do so for the header.
@@ -192,9 +174,8 @@ def _numbered_header(head: list[str], source: Source) -> Header:
     return Header(len(source.columns), 0, delimiter, names)
 
 
-def _check_header(header: Header, source: Source) -> None:
-    line = header.line or None
-    columns = find_columns(header.names, source.columns)
+def _checked_columns(header: Header, source: Source) -> Columns:
+    line, columns = header.line or None, find_columns(header.names, source.columns)
     for role, name in source.columns.items():
         if role not in columns and name.lower() != "none":
             known = quote(", ".join(header.names))
@@ -202,6 +183,7 @@ def _check_header(header: Header, source: Source) -> None:
     for first, *others in columns.values():
         if others and simplify(others[0]) == simplify(first):
             raise source.error(f"two columns are called {quote(first)}; rename one", line)
+    return columns
 
 
 def _rows(

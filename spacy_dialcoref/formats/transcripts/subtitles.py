@@ -9,7 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
+from itertools import accumulate, pairwise
 
 from ...dialogue import Dialogue, Turn
 from ...english.labels import NAME, likeness
@@ -35,6 +36,7 @@ _HIGHLIGHT = re.compile(r"<(?:u|b|font [^<>]*)>|$", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _TIMED = "[0:00] "
 _UNPADDED = re.compile(r":\d\b")
+_padded = partial(re.compile(r"(?<=\.)\d+").sub, lambda fraction: fraction[0].zfill(3))
 
 
 @dataclass
@@ -54,13 +56,11 @@ def read_subtitles(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
     source.check_pieces(sum("-->" in line for line in written))
     stripped = [line.replace("\xa0", " ").strip() for line in written]
     is_webvtt = any(line.startswith("WEBVTT") for line in stripped[:10])
-    cues = _cues(stripped, is_webvtt, source)
-    # Microsoft Graph pads no field, not even the milliseconds: 0:0:4.60 is 4.060 seconds.
-    if is_unpadded := any(_UNPADDED.search(cue.start + " " + cue.end) for cue in cues):
-        for cue in cues:
-            cue.start, cue.end = _pad(cue.start), _pad(cue.end)
-    _check_single(cues, stripped, source)
-    cues = _unrolled(_unhighlighted(cues))
+    is_unpadded = any(_UNPADDED.search(line) and TIMING.fullmatch(line) for line in stripped)
+    if is_unpadded:
+        # Microsoft Graph pads no field, not even the milliseconds: 0:0:4.60 is 4.060 seconds.
+        stripped = [_padded(line) if TIMING.fullmatch(line) else line for line in stripped]
+    cues = _unrolled(_unhighlighted(_cues(stripped, is_webvtt, source)))
     if cues and all(cue.lines[0].startswith("{") for cue in cues) and "spokenText" in str(cues[0]):
         said = _by_metadata(cues, source)
     elif any(_VOICE.search(line) for cue in cues for line in cue.lines):
@@ -82,21 +82,25 @@ def read_subtitles(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
 
 def _cues(lines: list[str], is_webvtt: bool, source: Source) -> list[_Block]:
     cues: list[_Block] = []
-    title, id_, in_block = {}, "", False
+    title, id_, in_block, opens_file = {}, "", False, False
     for index, line in enumerate(lines):
         # A cue's first line may be a space, and what follows that is still its text.
         opens_block = (index == 0 or not lines[index - 1]) and (not cues or bool(cues[-1].lines))
         is_before_timing = TIMING.fullmatch("".join(lines[index + 1 : index + 2]))
+        is_id = not lines[index - 1] and (_WEBEX_ID.fullmatch(line) or " " not in line)
         opens_aside = is_webvtt and opens_block and bool(_BLOCK.match(line))
         in_block = bool(line) and (in_block or opens_aside)
+        opens_file = opens_file or id_ == "1" or line.startswith("WEBVTT")
         if timing := TIMING.fullmatch(line):
+            if cues and opens_file and (seconds(timing[1]) or 0) < (seconds(cues[-1].start) or 0):
+                raise source.error("a second recording starts here; give each a file", index + 1)
             cues.append(_Block(timing[1], timing[2], id_, index + 1))
-            id_, in_block = "", False
+            id_, in_block, opens_file = "", False, False
         elif in_block or not line:
             continue
         elif _BROKEN_TIMING.match(line):
             raise source.error(f"cannot read the times in {quote(line)}", index + 1)
-        elif is_before_timing and (opens_block or _is_id(line, lines[index - 1])):
+        elif is_before_timing and (opens_block or line.isdigit() or is_id):
             id_ = line
         elif not cues:
             title[index + 1] = line
@@ -109,22 +113,6 @@ def _cues(lines: list[str], is_webvtt: bool, source: Source) -> list[_Block]:
         raise source.error("found no cue, which starts with a line like 00:01.000 --> 00:04.000")
     warn_of_title({n: line for n, line in title.items() if not line.isdigit()}, source)
     return [cue for cue in cues if cue.lines]
-
-
-def _check_single(cues: list[_Block], lines: list[str], source: Source) -> None:
-    for last, cue in pairwise(cues):
-        opens = cue.id == "1" or any(t.startswith("WEBVTT") for t in lines[last.line : cue.line])
-        if opens and (seconds(cue.start) or 0) < (seconds(last.start) or 0):
-            raise source.error("a second recording starts here; give each its own file", cue.line)
-
-
-def _is_id(line: str, above: str) -> bool:
-    return line.isdigit() or (not above and bool(_WEBEX_ID.fullmatch(line) or " " not in line))
-
-
-def _pad(time: str) -> str:
-    whole, point, fraction = time.partition(".")
-    return whole + point + fraction.zfill(3) if point else time
 
 
 def _unhighlighted(cues: list[_Block]) -> list[_Block]:
@@ -200,29 +188,28 @@ def _by_label(cues: list[_Block], is_webvtt: bool, source: Source) -> _Said:
     lines = [(_TIMED if n == 0 else "") + line for text in texts for n, line in enumerate(text)]
     found = learn(lines, source.speakers, (":", "bracket"))[1].labels
     spellings = {} if is_webvtt else usual_spellings(label.name for label in found.values())
-    each = map(found.get, range(len(lines)))
-    labels = [[next(each) for _ in text] for text in texts]
-    openers = [label.name for label, *_ in labels if label]
-    if len(openers) == 1 and not labels[0][0] and source.speakers is None:
-        labels = [[None] * len(text) for text in texts]
+    firsts = list(accumulate(map(len, texts), initial=0))[:-1]
+    openers = [found[at].name for at in firsts if at in found]
+    if len(openers) == 1 and 0 not in found and source.speakers is None:
+        found = {}
     known = {*openers, *(source.speakers or ())}
     # Subtitles name a speaker only at a change. Zoom names one in every cue, if it knows who spoke.
     names_every_cue = (is_webvtt and len(openers) >= len(cues) / 2) or (
         sum(name == previous for previous, name in pairwise(openers)) > len(openers) / 10
     )
     speaker, last = None, "."
-    for cue, text, cue_labels in zip(cues, texts, labels, strict=True):
+    for cue, text, first in zip(cues, texts, firsts, strict=True):
         runs_on = text[0][:1].islower() and not last.endswith(SENTENCE_ENDS)
         speaker = None if names_every_cue and not runs_on else speaker
         said: list[str] = []
-        for n, (line, label) in enumerate(zip(text, cue_labels, strict=True)):
+        for at, line in enumerate(text, first):
             # A wrapped line may start with any word and a colon.
-            if label and label.name not in known and not last.endswith(SENTENCE_ENDS):
-                label = None
+            is_label = at in found and (found[at].name in known or last.endswith(SENTENCE_ENDS))
+            label = found[at] if is_label else None
             if label or (speaker and line.startswith((">>", "- "))):
                 yield cue, speaker, " ".join(said).strip()
                 speaker, said = label and spellings.get(label.name, label.name), []
-            said.append(line[label.end - len(_TIMED) * (n == 0) :].strip() if label else line)
+            said.append(lines[at][label.end :].strip() if label else line)
             last = line
         yield cue, speaker, " ".join(said).strip()
 

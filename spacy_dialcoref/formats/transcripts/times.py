@@ -2,7 +2,7 @@
 
 import math
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 
 FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d"
 CLOCK = rf"(?:{FRAMES}|-?\d{{1,4}}:\d{{1,2}}(?::\d{{1,2}})?(?:[.,]\d{{1,9}})?)"
@@ -19,7 +19,7 @@ STAMP = rf"(?:{DATE}{_BETWEEN})?{CLOCK}(?:\s?{_HALF})?(?:Z|\sUTC|\s?[+-]\d\d:?00
 
 _PARTS = re.compile(
     rf"(?:(?P<date>{DATE}){_BETWEEN})?(?P<clock>{CLOCK})\s?(?P<half>{_HALF})?"
-    r"\s?(?:Z|UTC|(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?)?",
+    r"\s?(?:Z|UTC|(?P<zone>[+-]\d\d(?::?\d\d)?))?",
     re.IGNORECASE,
 )
 # "1 minute 5 seconds", "PT1M5S" or "65.0s".
@@ -35,9 +35,9 @@ def seconds(value: object) -> float | None:
     """
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
-    if isinstance(value, str) and (":" in value or ";" in value):
-        return _from_stamp(value.strip())
     try:
+        if isinstance(value, str) and (":" in value or ";" in value):
+            return _from_stamp(match) if (match := _PARTS.fullmatch(value.strip())) else None
         if isinstance(value, str):
             value = "".join(value.split()).replace(",", "" if "." in value else ".")
             if value[-1:].isalpha() and (match := _DURATION.fullmatch(value)):
@@ -66,10 +66,7 @@ def _year_month_day(date: str) -> tuple[int, int, int] | None:
     return (third, second, first) if "." in date and len(numbers[2]) == 4 else None
 
 
-def _from_stamp(stamp: str) -> float | None:
-    match = _PARTS.fullmatch(stamp)
-    if not match:
-        return None
+def _from_stamp(match: re.Match[str]) -> float:
     whole, _, fraction = match["clock"].lstrip("-").replace(",", ".").partition(".")
     fields = [int(field) for field in re.split("[:;]", whole)[:3]]
     if len(fields) == 2:
@@ -79,11 +76,6 @@ def _from_stamp(stamp: str) -> float | None:
         hours = hours % 12 + 12 * (match["half"][0].upper() == "P")
     total = hours * 3600 + minutes * 60 + rest + float(f"0.{fraction}0")
     if match["date"] and (date := _year_month_day(match["date"])):
-        try:
-            total += datetime(*date, tzinfo=UTC).timestamp()
-        except ValueError:
-            return None
-        if zone := match["zone"]:
-            offset = int(zone[1:]) * 3600 + int(match["zone_minutes"] or 0) * 60
-            total += offset if zone[0] == "-" else -offset
+        midnight = "{:04}-{:02}-{:02}T00:00".format(*date) + (match["zone"] or "Z")
+        total += datetime.fromisoformat(midnight).timestamp()
     return round(-total if match["clock"][0] == "-" else total, 6)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 from typing import NamedTuple
 
 from ...english.labels import FIELDS, NAME, is_role, likeness
@@ -70,10 +70,6 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
     text, vendors = without_notices(text)
     lines = text.split("\n")
     page, (labels, doubts, _) = learn(lines, speakers)
-    if inner := _without_channel(page, labels):
-        again = find_passages(inner, speakers)
-        if len(again.labels) > len(labels) / 4 and len({x.key for x in again.labels.values()}) > 1:
-            return again
     form = set() if speakers else _form(page, labels)
     labels = {at: label for at, label in labels.items() if at not in form}
     marks = _time_marks(page, labels)
@@ -86,7 +82,7 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
     text, passages = "\n".join(lines), []
     spellings = usual_spellings(label.name for label in labels.values() if not label.is_timed)
     starts = {at: mark for at, mark in marks.items() if at not in unspoken} | labels
-    for speaker, start, end, time, until in _stretches(lines, starts):
+    for speaker, start, end, time, until in _stretches(text, starts):
         speaker, said = spellings.get(speaker or "", speaker), text[start:end]
         time = with_hours(time) if "IRC" in vendors else time
         said = _INLINE_TIME.sub(lambda match: blank(match[0]), said) if "[" in said else said
@@ -105,37 +101,30 @@ def _one_turn_a_line(text: str) -> str:
     names = _INLINE.findall(text)
     if len(names) <= text.strip().count("\n") * 2:
         return text
-    names = [*(label.name for label in read_opening(text[:200], ":").labels), *names]
+    names = [*(label.name for label in read_opening(text[:200], ":") if label.name), *names]
     order = [name for name, _ in groupby(name for name in names if likeness(name) >= NAME)]
     if len(order) == len(cast := set(order)) and not (order[1:] and all(map(is_role, order))):
         return text
     return _INLINE.sub(lambda match: "\n" if match[1] in cast else " ", text)
 
 
-def _without_channel(page: Page, labels: Found) -> str | None:
-    """One name before the time on every line may be a channel's, with the speakers after it."""
-    names = {label.name for label in labels.values()}
-    if len(names) != 1 or len(labels) < 3 or not any(x.shape == "time" for x in labels.values()):
-        return None
-    name = names.pop()
-    text, count = re.subn(f"(?m)^{re.escape(name)}", " " * len(name), "\n".join(page.lines))
-    return text if count else None
-
-
 def _form(page: Page, labels: Found) -> set[int]:
     """Fields in a paragraph above the conversation, where "Interviewer: Mara Lee" is no turn."""
     counts, fields = Counter(label.key for label in labels.values()), list[int]()
+    # The conversation below them may have times and no names.
+    are_values = not any(x.is_timed or page.said(at, x)[-1:] in ".?!" for at, x in labels.items())
+    if are_values and len(labels) > 1 and len(page.clocks) > 1 and min(page.clocks) > max(labels):
+        return set(labels)
     for at, label in labels.items():
         value = page.said(at, label)
-        is_value = value[:1].isdigit() or (" " in value and likeness(value) >= NAME)
-        if label.is_timed or _is_spoken(value) or not (is_value or counts[label.key] == 1):
+        is_name = " " in value and likeness(value) >= NAME
+        if label.is_timed or _is_spoken(value) or not (is_name or counts[label.key] == 1):
             gap = max((n for n in range(at) if not page.text(n)), default=0)
             fields = [field for field in fields if field < gap]
             is_form = len(fields) > 1 or any(_FIELD.match(page.text(n)) for n in range(gap))
             return set(fields if is_form or len(labels) > len(counts) + 2 else ())
         fields.append(at)
-    # The conversation below them may have times and no names.
-    return set(fields if len(fields) > 1 < sum(at > fields[-1] for at in page.clocks) else ())
+    return set()
 
 
 def _header(page: Page, labels: Found, form: set[int], marks: Found) -> list[int]:
@@ -152,12 +141,7 @@ def _header(page: Page, labels: Found, form: set[int], marks: Found) -> list[int
         for at, line in above.items()
         if at <= end or at in form or _FIELD.match(line) or _HEADER_LINE.fullmatch(line)
     }
-    spoken = set[int]()
-    for at, line in reversed(above.items()):
-        # A long line may be the start of a sentence that is wrapped.
-        if at not in formal and (_is_spoken(line) or (len(line) > 55 and at + 1 in spoken)):
-            spoken.add(at)
-    unspoken = [at for at in above if at not in spoken]
+    unspoken = [at for at in above if at in formal or not _is_speech(page, at)]
     label = labels.get(first, Label("", 0))
     # In a timed layout, what was said has a time.
     if label.is_timed and sum(" " in above[at] for at in unspoken) > 1:
@@ -191,8 +175,9 @@ def _sections(page: Page, labels: Found, header: list[int]) -> Iterator[int]:
             # With no names, an interviewer's questions may be the headings.
             if labels or not _is_spoken(line):
                 yield at
-        elif is_appendix or (is_listed := is_listed and (line[0] in _LIST or not _is_spoken(line))):
-            yield at
+        else:
+            is_listed = is_listed and (line[0] in _LIST or not _is_speech(page, at))
+            yield from [at] * (is_appendix or is_listed)
 
 
 def _is_heading(page: Page, at: int) -> bool:
@@ -217,6 +202,12 @@ def _action(page: Page, labels: Found) -> Iterator[int]:
             is_speech = is_speech and (above == at - 1 or above in labels)
             if not is_speech or (line[0], line[-1]) == ("(", ")"):
                 yield at
+
+
+def _is_speech(page: Page, at: int) -> bool:
+    """A long line may start a sentence that is wrapped."""
+    wraps = takewhile(lambda n: n + 1 in page.above and len(page.text(n)) > 55, range(at, at + 4))
+    return _is_spoken(page.text(at)) or any(_is_spoken(page.text(n + 1)) for n in wraps)
 
 
 def _is_spoken(line: str) -> bool:
@@ -247,27 +238,20 @@ def _time_marks(page: Page, labels: Found) -> dict[int, Label]:
     }
 
 
-def _stretches(lines: list[str], starts: Found) -> Iterator[Passage]:
+def _stretches(text: str, starts: Found) -> Iterator[Passage]:
     """The text from each label or time to the next."""
-    offsets = list(accumulate((len(line) + 1 for line in lines), initial=0))
-    current, last, is_label = Passage(None, 0, 0), 0, False
-    for at in sorted(starts):
-        label, offset = starts[at], offsets[at]
-        rest = lines[last][current.start - offsets[last] :], *lines[last + 1 : at]
-        has_words = at > last and any(map(_SPEECH.search, rest))
+    offsets = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    current, is_label = Passage(None, 0, 0), False
+    for at, label in sorted(starts.items()):
+        has_words = _SPEECH.search(text, current.start, offsets[at])
         if has_words or (is_label and label.name):
-            yield current._replace(end=offset)
+            yield current._replace(end=offsets[at])
         # A time on a line of its own belongs to the label beside it.
         time = label.time or (None if has_words or is_label else current.time)
         # In a dated log, an entry with no name is nobody's.
-        speaker = label.name or (None if has_words and _is_dated(label) else current.speaker)
-        current = Passage(speaker, offset + label.end, 0, time, label.until)
-        last, is_label = at, bool(label.name)
-    if is_label or any(
-        map(_SPEECH.search, [lines[last][current.start - offsets[last] :], *lines[last + 1 :]])
-    ):
-        yield current._replace(end=offsets[-1] - 1)
-
-
-def _is_dated(label: Label) -> bool:
-    return bool(label.time and re.match(DATE, label.time))
+        is_nobodys = has_words and re.match(DATE, label.time or "")
+        speaker = label.name or (None if is_nobodys else current.speaker)
+        current = Passage(speaker, offsets[at] + label.end, 0, time, label.until)
+        is_label = bool(label.name)
+    if is_label or _SPEECH.search(text, current.start):
+        yield current._replace(end=len(text))

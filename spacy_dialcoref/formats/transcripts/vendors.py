@@ -6,21 +6,16 @@ from typing import Any
 import jmespath
 
 from ...errors import InputError
-from .layouts import LAYOUTS, JsonLayout, Refusal
+from .exports import Record, without_html
+from .layouts import LAYOUTS, STREAM, JsonLayout
 from .records import label
 from .times import seconds
-
-Record = dict[str, Any]
 
 # In seconds. Another channel may have spoken in a pause this long.
 _PAUSE = 0.7
 _COLUMNS = {"speaker": "speaker", "person": "speaker_id", "text": "text"}
 _COLUMNS |= {"start": "start_seconds", "end": "end_seconds"}
-_BY_KEY = [
-    (re.split(r"\W", layout.signature)[0], layout)
-    for layout in LAYOUTS
-    if isinstance(layout, JsonLayout) or (isinstance(layout, Refusal) and layout.is_json)
-]
+_BY_KEY = [(re.split(r"\W", layout.signature)[0], layout) for layout in LAYOUTS]
 _KEYS = frozenset(key for key, _ in _BY_KEY)
 
 
@@ -34,23 +29,30 @@ def recognise(data: Any) -> JsonLayout | None:
     if not isinstance(head, dict) or _KEYS.isdisjoint(head):
         return None
     for key, layout in _BY_KEY:
-        fits = key in head and is_list == (isinstance(layout, JsonLayout) and layout.is_list)
+        fits = key in head and is_list == layout.is_list
         if fits and jmespath.search(layout.signature, head) not in (None, False, "", [], {}):
-            if isinstance(layout, Refusal):
-                raise UnreadableFile(f"this is {layout.cause}")
             return layout
     return None
 
 
 def vendor_records(layout: JsonLayout, data: Any) -> list[Any]:
+    if layout.name == STREAM:
+        raise UnreadableFile(f"this is {STREAM}")
     try:
         find = layout.pieces
         pieces = find(data) if callable(find) else jmespath.search(find, data)
         if layout.are_messages:
             return list(pieces)
-        if pieces and all(piece["text"] is None for piece in pieces):
-            raise KeyError("text")
-        pieces = [_timed(piece, layout.unit) for piece in pieces if piece["text"]]
+        if pieces and "words" in pieces[0]:
+            pieces = [
+                word | {"channel": channel.get("channel") or word.get("channel", number)}
+                for number, channel in enumerate(pieces)
+                for word in channel["words"]
+            ]
+        if pieces and (any if layout.are_words else all)(piece["text"] is None for piece in pieces):
+            raise InputError(f"this has the layout of {layout.name}, but lacks some of its text")
+        voices = {seconds(time): name for time, name in jmespath.search(layout.voices, data) or ()}
+        pieces = [_plain(piece, layout.unit, voices) for piece in pieces if piece["text"]]
         pieces = _by_channel(_sentences(pieces) if layout.are_words else pieces)
         return [{name: piece.get(key) for key, name in _COLUMNS.items()} for piece in pieces]
     except InputError:
@@ -60,15 +62,15 @@ def vendor_records(layout: JsonLayout, data: Any) -> list[Any]:
         raise InputError(f"this has the layout of {layout.name}, but {fault}") from None
 
 
-def _timed(piece: Record, unit: float) -> Record:
-    def time(key: str) -> float | None:
-        value = piece.get(key)
-        return round(value * unit, 6) if isinstance(value, int | float) else seconds(value)
-
-    start, end, duration = time("start"), time("end"), time("duration")
-    if start is not None and duration is not None:
-        end = round(start + duration, 6)
-    return {**piece, "start": start, "end": end, "speaker": label(piece.get("speaker"))}
+def _plain(piece: Record, unit: float, voices: dict[float | None, Any]) -> Record:
+    start, end, duration = (
+        round(time * unit, 6) if isinstance(time, int | float) else seconds(time)
+        for time in map(piece.get, ("start", "end", "duration"))
+    )
+    end = end if start is None or duration is None else round(start + duration, 6)
+    text = without_html(piece["text"]) if piece.get("is_html") else piece["text"]
+    speaker = label(piece.get("speaker")) or label(voices.get(start))
+    return dict(piece, speaker=speaker, text=text, start=start, end=end)
 
 
 def _sentences(words: list[Record]) -> list[Record]:

@@ -1,42 +1,10 @@
-"""The speech recognisers whose words must be matched to their speakers before they can be read."""
+"""Google Speech-to-Text, whose results may repeat each other."""
 
 from typing import Any
 
 from .columns import simplify
+from .exports import Record
 from .times import seconds
-
-Record = dict[str, Any]
-
-
-def amazon_words(job: Record) -> list[Record]:
-    """Older jobs list the speakers apart, by the times of their words, and each channel too."""
-    results = job["results"]
-    speakers = {
-        seconds(item["start_time"]): item.get("speaker_label", segment.get("speaker_label"))
-        for segment in (results.get("speaker_labels") or {}).get("segments", ())
-        for item in segment["items"]
-    }
-    return [
-        {
-            "speaker": item.get("speaker_label") or speakers.get(seconds(item.get("start_time"))),
-            "channel": channel.get("channel_label", item.get("channel_label")),
-            "text": item["alternatives"][0]["content"],
-            "start": item.get("start_time"),
-            "end": item.get("end_time"),
-            "glued": item.get("type") == "punctuation",
-        }
-        for channel in (results.get("channel_labels") or {}).get("channels") or [results]
-        for item in channel["items"]
-    ]
-
-
-def deepgram_words(response: Record) -> list[Record]:
-    return [
-        {**word, "channel": number, "text": word.get("punctuated_word") or word["word"]}
-        for number, channel in enumerate(response["results"]["channels"])
-        for best in channel["alternatives"][:1]
-        for word in best.get("words") or [{"word": best["transcript"]}]
-    ]
 
 
 def google_words(response: Record) -> list[Record]:
@@ -63,15 +31,6 @@ def google_words(response: Record) -> list[Record]:
         is_again = words and new[0]["speaker"] is not None and _starts_over(words, new)
         words[:] = new if is_again else words + new
     return [word for words in channels.values() for word in words]
-
-
-def watson_words(response: Record) -> list[Record]:
-    speakers = {label["from"]: label["speaker"] for label in response["speaker_labels"]}
-    return [
-        {"speaker": speakers.get(start), "text": word, "start": start, "end": end}
-        for result in response["results"]
-        for word, start, end in result["alternatives"][0]["timestamps"]
-    ]
 
 
 def _simplified(record: Record) -> Record:
