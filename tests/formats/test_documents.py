@@ -73,6 +73,7 @@ def test_a_text_has_the_same_turns_as_its_file(name):
         van("<div><span>{0}</span><span>{2}</span><span>{1}</span></div><script>a</script>"),
         "Notes 1\n\n| At | Who | What |\n|---|---|---|\n" + van("| {2} | {0} | {1} |\n"),
         "# Log\n\n| Time | Role | Text |\n|:-|:-|:-|\n" + van("| {2} | **{0}** | {1} |\n"),
+        "Site: https://example.com\nHost: Bo\nWe talk.\n\n## Transcript\n\n" + van("{0}: {1}\n\n"),
         van("## {0} [{2} → 00:09]\n\n{1}\n\n"),
         van("### Post by {0} on 2025-03-04\n{1}\n\n---\n\n"),
         "Start time: 2025-03-04T09:00:00Z\n\n" + van("**[00:{2}] {0}:** {1}\n\n"),
@@ -92,6 +93,7 @@ def test_other_layouts(content):
         ("OV: Hi.\nCC: Yo.\nOV: Well.\nAnd so.\nRK: No.\nRK: Yes.", ["OV", "CC", "OV", "RK"]),
         (van("[{2}] Room 4 - big one by lift 2: {1}\n") * 2, ["Room 4 - big one by lift 2"]),
         ("**Model:** large\n**Words:** 11\n**Words:** 12\n\n" + van("**[{2}]** {1}\n\n"), [None]),
+        ("0:01 Demo: a van\n0:09 Costs: high\n\n## Transcript\n\n" + van("[{2}] {1}\n"), [None]),
         ("[17] We left.\n[24] It rained.\n[31] So we ran.\n", [None]),
         (
             "tag,text\n" + "Doctor,Where does it hurt?\nPatient,In my back.\n" * 2,
@@ -115,6 +117,11 @@ def test_names_left_in_the_text_are_refused_until_they_are_given():
     with pytest.raises(InputError, match=r":1: lines like 'Mara I rented.* --speakers"):
         said(content)
     assert said(content, speakers=["Mara", "Ines"]) == joined(VAN * 2)
+
+
+def test_names_that_run_into_their_words_are_refused():
+    with pytest.raises(InputError, match=r":4: lines like '\[00:00\] MaraI rented"):
+        said(van("[{2}] {0}: {1}\n") + van("[{2}] {0}{1}\n"))
 
 
 def test_times_left_in_the_text_are_refused():

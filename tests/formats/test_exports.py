@@ -13,7 +13,7 @@ from spacy_dialcoref.formats.transcripts.turn_finding import find_turns
 EXPORTS, UNCLEAR = Path(__file__).with_name("exports"), Path(__file__).with_name("unclear")
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text("utf-8"))
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(day and month|the frames|left out|took )")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(day and month|the frames|left out|took |kept )")
 
 
 def joined(turns):

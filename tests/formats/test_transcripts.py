@@ -161,6 +161,10 @@ def test_one_speaker_in_two_spellings():
         assert turns("MARA: a\nInes: b\nMara: c\nMara: d")[0] == ("Mara", "a")
 
 
+def test_an_accent_is_the_same_however_it_is_composed():
+    assert turns("speaker,text\nZo\u00eb,a\nZoe\u0308,b") == [("Zo\u00eb", "a b")]
+
+
 def test_quotation_marks_in_unquoted_tsv():
     table = 'speaker\ttext\nMara\t"No\nInes\t"Yes" he said\nMara\t"a\tb"\n'
     assert turns(table) == [("Mara", '"No'), ("Ines", '"Yes" he said'), ("Mara", "a b")]
@@ -199,6 +203,7 @@ def test_dates(stamp):
     [
         ("time,speaker,text\n01/02/2025 09:00,Mara,Hi", ":2: day and month are ambiguous"),
         ("time,speaker,text\nsoon,Mara,Hi", ":2: left out times .* 'soon'"),
+        ("speaker,text\nMara,Hi\nMARA,Yo", "kept 'MARA' apart from a like name; .* --name"),
         ("speaker,text\n", "found no turn"),
         ("", "found no turn"),
         ('{"text": "Hi \\ud83d"}', "half of a character"),

@@ -28,8 +28,12 @@ def google_words(response: Record) -> list[Record]:
             said = [{"speaker": None, "text": best.get("transcript"), "start": start, "end": end}]
         new = [word | {"channel": result.get("channeltag")} for word in said]
         words = channels.setdefault(result.get("channeltag"), [])
-        is_again = words and new[0]["speaker"] is not None and _starts_over(words, new)
-        words[:] = new if is_again else words + new
+        if words and new[0]["speaker"] is not None:
+            now, then = new[0]["start"], words[0]["start"]
+            is_same = all(word["speaker"] is None for word in words) or new[: len(words)] == words
+            if is_same if None in (now, then) else now <= then:
+                words.clear()
+        words += new
     return [word for words in channels.values() for word in words]
 
 
@@ -43,9 +47,3 @@ def _google_time(record: Record, name: str) -> float | None:
     if isinstance(time, dict):
         return int(time.get("seconds", 0)) + time.get("nanos", 0) / 1e9
     return seconds(time)
-
-
-def _starts_over(words: list[Record], new: list[Record]) -> bool:
-    if new[0]["start"] is not None and words[0]["start"] is not None:
-        return bool(new[0]["start"] <= words[0]["start"])
-    return all(word["speaker"] is None for word in words) or new[: len(words)] == words

@@ -104,6 +104,10 @@ def _left_in_text(found: Findings, text: str) -> int | None:
     few = {word for word in few if word == word.lower() or not page.words[word.lower()]} - PRONOUNS
     if sum(word in few for word in words.values()) > 0.4 * len(page.written) - len(page.times):
         groups.append({at: word for at, word in words.items() if word in few})
+    cast = tuple({label.name for label in labels.values() if label.is_timed})
+    run_on = [at for at, line in rest.items() if at in page.clocks and line.startswith(cast)]
+    if len(run_on) > max(1, len(labels) / 3):
+        return run_on[0]
     for names in groups:
         counts = Counter(name for name in names.values() if likeness(name) >= WORD)
         left = [at for at, name in names.items() if counts[name] > 1]

@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from ...dialogue import Turn
+from ...english.labels import name_key
 from ...errors import InputError
 from ..source import Source, quote
 from .columns import Columns, simplify
@@ -72,6 +74,10 @@ def read_pieces(rows: Sequence[Row], source: Source) -> list[Turn]:
     pieces = [_piece(row, role, source) for row, role in zip(rows, roles, strict=True)]
     if all(piece.speaker is None for piece in pieces):
         pieces = _by_labels(pieces, source)
+    cast = {piece.speaker for piece in pieces if piece.speaker and "(" not in piece.speaker}
+    if alike := sorted(cast.difference({name_key(name): name for name in sorted(cast)}.values())):
+        advice = "if they are one person, give both one name with --name"
+        source.warn(f"kept {quote(alike[0])} apart from a like name; {advice}", once="spelling")
     names = namesakes_apart([(_person(r), p.speaker) for r, p in zip(rows, pieces, strict=True)])
     named = zip(pieces, names, strict=True)
     pieces = [p if name == p.speaker else replace(p, speaker=name) for p, name in named]
@@ -95,7 +101,7 @@ def read_pieces(rows: Sequence[Row], source: Source) -> list[Turn]:
 def label(value: Any) -> str | None:
     """A speaker or an id as a string. The number 0 is one; NaN, as pandas writes a gap, is not."""
     if isinstance(value, str):
-        return " ".join(value.split()) or None
+        return normalize("NFC", " ".join(value.split())) or None
     if isinstance(value, dict):
         return next(filter(None, (label(value.get(key)) for key in _NAME_KEYS)), None)
     if isinstance(value, float):

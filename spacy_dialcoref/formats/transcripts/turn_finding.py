@@ -70,7 +70,8 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
     text, vendors = without_notices(text)
     lines = text.split("\n")
     page, (labels, doubts, _) = learn(lines, speakers)
-    form = set() if speakers else _form(page, labels)
+    notes = _end_of_notes(page, labels)
+    form = {*range(notes), *(() if speakers else _form(page, labels))}
     labels = {at: label for at, label in labels.items() if at not in form}
     marks = _time_marks(page, labels)
     header = _header(page, labels, form, marks)
@@ -108,6 +109,16 @@ def _one_turn_a_line(text: str) -> str:
     return _INLINE.sub(lambda match: "\n" if match[1] in cast else " ", text)
 
 
+def _end_of_notes(page: Page, labels: Found) -> int:
+    """The line after a title like "Transcript", above which no one speaks twice; or else 0."""
+    counts = Counter(label.key for label in labels.values())
+    limit = next((at for at, x in labels.items() if counts[x.key] > 1), len(page.lines))
+    titles = [at for at in page.below if at < limit and _TRANSCRIPT.fullmatch(page.text(at))]
+    first = min(labels or page.clocks, default=0)
+    ends = [at + 1 for at in titles if at < first or _is_heading(page, at)]
+    return max(ends if labels else ends[:1], default=0)
+
+
 def _form(page: Page, labels: Found) -> set[int]:
     """Fields in a paragraph above the conversation, where "Interviewer: Mara Lee" is no turn."""
     counts, fields = Counter(label.key for label in labels.values()), list[int]()
@@ -129,18 +140,12 @@ def _form(page: Page, labels: Found) -> set[int]:
 
 def _header(page: Page, labels: Found, form: set[int], marks: Found) -> list[int]:
     """The lines above the first speaker are speech, unless they have the form of a header."""
-    first = min(labels or page.clocks, default=len(page.lines))
+    first = min(labels or page.clocks.keys() - form, default=len(page.lines))
     stamps = page.times & marks.keys()
     above = {at: page.text(at) for at in page.written if at < first and at not in stamps}
-    ends = (at for at, line in above.items() if _TRANSCRIPT.fullmatch(line) and at in page.below)
-    end = max(ends, default=-1) if labels else next(ends, -1)
     if first == len(page.lines):
-        return [at for at in above if at <= end and _is_heading(page, end)]
-    formal = {
-        at
-        for at, line in above.items()
-        if at <= end or at in form or _FIELD.match(line) or _HEADER_LINE.fullmatch(line)
-    }
+        return sorted(above.keys() & form)
+    formal = form | {at for at, x in above.items() if _FIELD.match(x) or _HEADER_LINE.fullmatch(x)}
     unspoken = [at for at in above if at in formal or not _is_speech(page, at)]
     label = labels.get(first, Label("", 0))
     # In a timed layout, what was said has a time.
