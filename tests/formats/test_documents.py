@@ -74,6 +74,10 @@ def test_a_text_has_the_same_turns_as_its_file(name):
         "Notes 1\n\n| At | Who | What |\n|---|---|---|\n" + van("| {2} | {0} | {1} |\n"),
         "# Log\n\n| Time | Role | Text |\n|:-|:-|:-|\n" + van("| {2} | **{0}** | {1} |\n"),
         "Site: https://example.com\nHost: Bo\nWe talk.\n\n## Transcript\n\n" + van("{0}: {1}\n\n"),
+        van("(1.0, 2.5) {0}: {1}\n"),
+        van("start=1.0s stop=2.5s {0}: {1}\n"),
+        van("Speaker: {0}\nText: {1}\n\n"),
+        van("Speaker: {0} | Time: {2} | {1}\n"),
         van("## {0} [{2} → 00:09]\n\n{1}\n\n"),
         van("### Post by {0} on 2025-03-04\n{1}\n\n---\n\n"),
         "Start time: 2025-03-04T09:00:00Z\n\n" + van("**[00:{2}] {0}:** {1}\n\n"),
@@ -105,6 +109,11 @@ def test_other_layouts(content):
 )
 def test_who_speaks(content, speakers):
     assert [name for name, _ in said(content)] == (speakers or ["Mr. Voss", "Ms. Lee", "Mr. Voss"])
+
+
+def test_two_numbers_that_are_said_are_no_times():
+    assert said("Mara: Sizes?\nInes: 1.5, 2.5")[1] == ["Ines", "1.5, 2.5"]
+    assert said("1.5, 2.5 fit.\n3.5, 4.5 do not.") == [[None, "1.5, 2.5 fit. 3.5, 4.5 do not."]]
 
 
 def test_a_wrapped_introduction_is_kept_whole():

@@ -63,6 +63,8 @@ NOTICES = {
     "A forum": (r"Post(?:ed)? by \S+ on \d", r"Post(?:ed)? by (?=\S+ on \d.{5,30}$)"),
     "Numbered lines": (r"\[(\d+)\] .*\n+\[(?!\1\])(\d\d+)\] .*\n+\[(?!\1\]|\2\])\d\d+\] ",
         r"^\[\d+\]"),
+    "Named fields": (r"Speaker: .{1,60}(?:\n|[|,] )(?:Text|Time|Timestamp|Start): ",
+        r"(?:^|(?<=[|,] ))(?:Speaker|Text|Time|Timestamp|Start|End): "),
     "A table's border": (r"\|\n\|", r"(?<= )\| *$|^\|[-:| ]+$"),
     "A site's templates": (r"\{[%{]", r"^ *(?:\{%[^\n%]*%\} *|\{\{[<%].*\}\} *)+$"),
     "A chatbot's page": ("You said:", r"(?:(?<=You)|(?<=ChatGPT)|(?<=Copilot)) said(?=:)"),

@@ -18,6 +18,8 @@ _POINT = (
 _TO = r" ?(?:--?>|[-–—→]|to) ?"
 _SECONDS = r"\d+(?:\.\d+s?|s)"
 _SPAN = rf"(?:{_POINT})(?:{_TO}(?:{_POINT}))?|{_SECONDS}{_TO}{_SECONDS}"
+# As diarisation scripts print them. Elsewhere in a line, two numbers are just that.
+_SPAN += rf"|(?<![\w,;] )(?:start=)?{_SECONDS},? (?:stop=|end=)?{_SECONDS}(?! [a-z]+[ .,])"
 _TIME = re.compile(
     rf"[\[({{<]{{1,2}} ?(?:{_SPAN}|{_SECONDS}) ?[\])}}>]{{1,2}}|(?<![\w:.])@?(?!-)(?:{_SPAN})(?!\w)"
 )
