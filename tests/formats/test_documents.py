@@ -74,6 +74,7 @@ def test_a_text_has_the_same_turns_as_its_file(name):
         "Notes 1\n\n| At | Who | What |\n|---|---|---|\n" + van("| {2} | {0} | {1} |\n"),
         "# Log\n\n| Time | Role | Text |\n|:-|:-|:-|\n" + van("| {2} | **{0}** | {1} |\n"),
         "Site: https://example.com\nHost: Bo\nWe talk.\n\n## Transcript\n\n" + van("{0}: {1}\n\n"),
+        van("{0}: {1}\n\u2003\n"),
         van("(1.0, 2.5) {0}: {1}\n"),
         van("start=1.0s stop=2.5s {0}: {1}\n"),
         van("Speaker: {0}\nText: {1}\n\n"),

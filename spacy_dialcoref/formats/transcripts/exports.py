@@ -131,7 +131,7 @@ def exchange(call: Record) -> list[Record]:
     for key, value in [*reply.items(), *best.items()]:
         if simplify(key) in _ENDINGS and str(value).lower() in _CUT_OFF:
             raise InputError(f"this is a reply with the {key} {value!r}, and is not whole")
-    asked = next(filter(None, map(request.get, ("messages", "contents", "input", "prompt"))), [])
+    asked = jmespath.search("messages || contents || input || prompt || `[]`", request)
     said = reply.get("steps") or reply.get("output") or best.get("message") or best.get("content")
     said = [best] if "role" in best else said or best.get("text") or []
     said = said.get("message", said) if isinstance(said, dict) else said

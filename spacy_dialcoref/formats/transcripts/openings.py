@@ -133,7 +133,8 @@ def read_opening(
             shape = "time alone"
         is_spaced = head[end - 1] != ":" or not head[end : end + 1].strip()
         traits = shape, lead, bool(written), EMPHASIS in head[: start + 1], is_spaced, later
-        labels.append(Label(name.strip(), indent + end, *_values(written), *traits))
+        when, until = _values(written)
+        labels.append(Label(name.strip(), indent + end, when, until, *traits))
     return labels
 
 

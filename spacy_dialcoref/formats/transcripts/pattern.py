@@ -75,12 +75,13 @@ class Page:
     def __init__(
         self, lines: Sequence[str], speakers: Collection[str] | None, shapes: Collection[str]
     ) -> None:
-        self.lines, self.speakers = lines, speakers
+        self.lines: Sequence[str] = lines
+        self.speakers = speakers
         self.written = [at for at, line in enumerate(lines) if line.strip(BLANK)]
         self.above = {at: above for above, at in pairwise(self.written)}
         self.below = dict(pairwise(self.written))
         self.openings = {at: read_opening(lines[at], shapes, speakers) for at in self.written}
-        self.clocks = {at: x.pop(0) for at, x in self.openings.items() if x and not x[0].name}
+        self.clocks: Found = {n: x.pop(0) for n, x in self.openings.items() if x and not x[0].name}
         # In a log, a fence may be opened by one person and closed by another.
         for at in set(_in_code(lines)) - self.clocks.keys():
             self.openings.pop(at, None)

@@ -187,8 +187,8 @@ def _sections(page: Page, labels: Found, header: list[int]) -> Iterator[int]:
 
 def _is_heading(page: Page, at: int) -> bool:
     line = page.lines[at].strip()
-    if line[0] == HEADING or page.text(at - 1):
-        return line[0] == HEADING
+    if line[:1] == HEADING or page.text(at - 1):
+        return line[:1] == HEADING
     below = page.text(at + 1) if at + 1 < len(page.lines) else ""
     is_set_off = _RULE.fullmatch(below) or (not below and _EMPHASISED.fullmatch(line))
     return bool(not below and re.match("#+ ", line)) or bool(is_set_off and not _is_spoken(line))
