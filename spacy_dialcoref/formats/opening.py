@@ -14,6 +14,10 @@ from .parquet import PARQUET_SIGNATURE, parquet_lines
 from .source import Source
 
 _CHUNK = 1 << 16
+# The encoding is told from this much, which is the whole of all but archives.
+_HEAD = 1 << 20
+# Latin-1 takes any bytes, so the library never goes on to guess, and `Source` names the bad line.
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 _SIGNATURES = {
     b"%PDF-": "a PDF file: save it as text",
     b"{\\rtf": "an RTF file: save it as plain text",
@@ -27,13 +31,13 @@ class _Stream(io.RawIOBase):
     """Chunks as a file, since a pipe cannot go back over the bytes that told its encoding."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._rest = chunks, b""
+        self._chunks, self._rest = chunks, memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._rest or next(self._chunks, b"")
+        data = self._rest or memoryview(next(self._chunks, b""))
         size = min(len(data), len(buffer))
         buffer[:size], self._rest = data[:size], data[size:]
         return size
@@ -42,7 +46,7 @@ class _Stream(io.RawIOBase):
 def open_lines(file: IO[Any], source: Source, encoding: str | None) -> Iterator[str]:
     """Lines that each end in one line feed. Bytes that are no text are noted in `source`."""
     try:
-        head = _chunk(file)
+        head = _head(file)
         chunks = chain([head], iter(lambda: file.read(_CHUNK), head[:0]))
         if isinstance(head, str):
             encoded = (chunk.encode(errors="surrogatepass") for chunk in chunks)
@@ -55,36 +59,29 @@ def open_lines(file: IO[Any], source: Source, encoding: str | None) -> Iterator[
             raise source.error(f"this is {kinds[0]}")
         else:
             if not encoding:
-                sample = _sample(file, head)
-                found = UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding
-                # Whatever else the library finds is a guess.
-                encoding = found if found and found.startswith(("utf-", "cp1252")) else "utf-8"
-                source.is_windows_1252 = encoding == "cp1252"
+                encoding = UnicodeDammit(_sample(head), user_encodings=_ENCODINGS).original_encoding
+                source.is_windows_1252 = encoding in _ENCODINGS[1:]
             yield from _lines(chunks, source, encoding)
     except UnicodeError as error:
         advice = "name the encoding with --encoding, or open the file in binary mode"
         raise source.error(f"this is not valid text ({error}); {advice}") from None
 
 
-def _sample(file: IO[bytes], head: bytes) -> bytes:
-    """The first line that is more than ASCII, which alone says nothing of the encoding."""
-    if head.isascii() and getattr(file, "seekable", bool)():
-        position, chunks = file.tell(), iter(lambda: _chunk(file), b"")
-        head = next((chunk for chunk in chunks if not chunk.isascii()), head)
-        file.seek(position)
+def _sample(head: bytes) -> bytes:
+    """One line speaks for the file, so that a bad byte further on costs only its conversation."""
     lines = [head] if b"\0" in head else head.splitlines()
     return next((line for line in lines if not line.isascii()), head)
 
 
-def _chunk(file: IO[Any]) -> Any:
-    """The next part of a file, not cut inside a character."""
-    parts = [file.read(_CHUNK)]
+def _head(file: IO[Any]) -> Any:
+    """The start of a file, not cut inside a character."""
+    parts = [file.read(_HEAD)]
     while not parts[-1][-1:].isascii() and len(parts) < _CHUNK:
         parts.append(file.read(4))
     return parts[0][:0].join(parts)
 
 
-def _lines(chunks: Iterator[bytes], source: Source, encoding: str) -> Iterator[str]:
+def _lines(chunks: Iterator[bytes], source: Source, encoding: str | None) -> Iterator[str]:
     try:
         text = io.TextIOWrapper(io.BufferedReader(_Stream(chunks)), encoding, "surrogateescape")
     except LookupError:

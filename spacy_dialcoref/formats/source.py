@@ -16,7 +16,10 @@ Skip = Callable[[InputError], None]
 # A zero byte, or one that the encoding has no character for.
 _DAMAGE = re.compile(r"[\0\udc80-\udcff]+\w{0,9}")
 # Windows-1252 has a character for nearly any byte. These are another alphabet's, or UTF-8's.
-_GARBLED = re.compile(rf"{_DAMAGE.pattern}|[À-ÿ]{{4}}|[ÂÃ][\xa0-\xbf]|â€")
+_TAIL = f"[{bytes(range(0x80, 0xC0)).decode('cp1252', 'ignore')}]"
+_GARBLED = re.compile(
+    rf"{_DAMAGE.pattern}|[\x80-\x9f]|[À-ÿ]{{4}}|[Â-ÅÎ-Ñ]{_TAIL}|[â-æðï]{_TAIL}{{2}}"
+)
 _QUICKLY_JOINED = 50_000
 
 

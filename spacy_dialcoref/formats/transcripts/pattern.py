@@ -83,7 +83,10 @@ class Page:
         self.openings = {at: read_opening(lines[at], shapes, speakers) for at in self.written}
         self.clocks: Found = {n: x.pop(0) for n, x in self.openings.items() if x and not x[0].name}
         # In a log, a fence may be opened by one person and closed by another.
-        for at in set(_in_code(lines)) - self.clocks.keys():
+        unlabelled = set(_in_code(lines)) - self.clocks.keys()
+        # A line that is both set in and quoted is inside a message, unless every line is.
+        quoted = {at for at in self.written if lines[at].startswith("  > ")}
+        for at in unlabelled | (quoted if len(quoted) < len(self.written) else set()):
             self.openings.pop(at, None)
         self.times = {at for at, clock in self.clocks.items() if not self.text(at, clock.end)}
         self.directions = {at for at in self.written if self.text(at)[-1] in ")]"} - self.times
