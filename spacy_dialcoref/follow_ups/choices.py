@@ -1,5 +1,6 @@
 """Reading the head's probabilities as decisions."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from .topics import Topic, overlap, remembered_turns
 
 # The head learned from questions. A longer turn is left to the pipeline's links.
 _LONGEST_QUESTION = 80
+_WHEN, _YEAR = {"in", "of"}, re.compile(r"(1\d|20)\d\d")
 _REREAD = 10
 _KEPT = 0.4
 _CHANGE_OF_SUBJECT = 0.75
@@ -41,6 +43,16 @@ class Choice(NamedTuple):
     preposition: str
 
 
+def dependence(head: FollowUpHead, talk: Talk, turn: int) -> float | None:
+    """The chance that a turn needs its history, if the head can tell."""
+    can_tell = head.classifiers and talk.span(turn).start and _is_readable(talk, turn)
+    return head.dependence(talk, turn) if can_tell else None
+
+
+def _is_readable(talk: Talk, turn: int) -> bool:
+    return 0 < len(talk.span(turn)) <= _LONGEST_QUESTION
+
+
 def choose(head: FollowUpHead, talk: Talk, turn: int) -> list[Choice]:
     """The speaker's earlier questions are read first, to learn which subject they kept to."""
     turns, vectors = talk.dialogue.turns, head.reduce(talk.vectors)
@@ -53,7 +65,7 @@ def choose(head: FollowUpHead, talk: Talk, turn: int) -> list[Choice]:
 
 
 def _choices(head: FollowUpHead, talk: Talk, vectors: Tensor, turn: int) -> Iterator[Choice]:
-    if not 0 < len(talk.span(turn)) <= _LONGEST_QUESTION:
+    if not _is_readable(talk, turn):
         return
     question = Question(talk, turn, head.features)
     if not question.topics:
@@ -65,19 +77,22 @@ def _choices(head: FollowUpHead, talk: Talk, vectors: Tensor, turn: int) -> Iter
         allowed = chances[1:] * [_may_fill(talk, at, topic) for topic in question.topics]
         likely = numpy.argsort(-allowed, kind="stable")[:12].tolist()
         keys = [question.topics[index].key - asked for index in likely]
-        overlaps = numpy.array([[overlap(a, b) for a in keys] for b in keys])
         # But a fragment of two likely phrases is no phrase.
-        scores = overlaps @ allowed[likely] * (allowed[likely] >= allowed.max() / 2)
+        rivals = keys[: (allowed[likely] >= allowed.max() / 2).sum()]
+        scores = numpy.array([[overlap(a, b) for a in keys] for b in rivals]) @ allowed[likely]
         best = likely[scores.argmax()]
         best = _situation(talk, at, question.topics, best)
-        places = head.place(slot, best)
-        word = int(places.sum(1).argmax()) if at is None else at - question.span.start
-        form = FORMS[places[word].argmax()]
-        preposition = PREPOSITIONS[places[word, -len(PREPOSITIONS) :].argmax()]
         need, score = float(1 - chances[0]), round(float(scores.max()), 4)
         if score < _CHANGE_OF_SUBJECT and _came_up_in_passing(talk, question.topics[best]):
             score = 0.0
-        yield Choice(at, question.topics[best], need, score, question.span[word], form, preposition)
+        word, form, preposition = 0, "", ""
+        if turn == len(talk.dialogue.turns) - 1:  # Of an earlier turn, only the topic matters.
+            places = head.place(slot, best)
+            word = int(places.sum(1).argmax()) if at is None else at - question.span.start
+            form = FORMS[places[word].argmax()]
+            preposition = PREPOSITIONS[places[word, -len(PREPOSITIONS) :].argmax()]
+        topic = _dated(talk, question.topics, question.topics[best])
+        yield Choice(at, topic, need, score, question.span[word], form, preposition)
 
 
 def _came_up_in_passing(talk: Talk, topic: Topic) -> bool:
@@ -88,6 +103,14 @@ def _came_up_in_passing(talk: Talk, topic: Topic) -> bool:
 
 def _may_fill(talk: Talk, at: int | None, topic: Topic) -> bool:
     return not topic.parts or (at is not None and talk.words[at] in THIRD_PLURAL)
+
+
+def _dated(talk: Talk, topics: list[Topic], topic: Topic) -> Topic:
+    """ "The final", if it was only ever said as "the final in 1966", is not just any final."""
+    years = {talk.beside(s.end - 1, 2) * (talk.beside(s.end - 1, 1) in _WHEN) for s in topic.said}
+    if topic.parts or not all(map(_YEAR.fullmatch, years)):
+        return topic
+    return next((other for other in topics if other.key == topic.key | years), topic)
 
 
 def _situation(talk: Talk, at: int | None, topics: list[Topic], best: int) -> int:

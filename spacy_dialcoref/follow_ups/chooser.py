@@ -14,9 +14,12 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import DialcorefError
+from .dependence import Classifier, pool, rows_of
 from .question import FEATURES, Question
+from .talk import Talk
 
-VERSION = 1
+# Format 1 has no classifiers.
+VERSION = 2
 PREPOSITIONS = tuple("of in for about on to from with by at during".split())
 # How a phrase joins the question after one of its words. The first three need no preposition:
 # "the largest (whale)", "to visit (the castle)", and in place of a description that ends there.
@@ -52,9 +55,7 @@ class Network(nn.Module):
     def choose(self, slots: Sequence[Slot]) -> Tensor:
         """(slots, 1 + topics) log-probabilities: first that the slot needs nothing."""
         words = self.word(self._blur(torch.cat([slot.words for slot in slots]))).relu()
-        lengths = [len(slot.words) for slot in slots]
-        words = pad_sequence(list(words.split(lengths)), batch_first=True)
-        pooled = torch.cat([words.amax(1), words.sum(1) / torch.tensor(lengths)[:, None]], 1)
+        pooled = pool(words, [len(slot.words) for slot in slots])
         openings = self.opening(self._blur(torch.stack([slot.opening for slot in slots])))
         asked = self.dropout((openings + self.question(self.dropout(pooled))).relu())
         counts = [len(slot.candidates) for slot in slots]
@@ -94,6 +95,7 @@ class FollowUpHead:
     """A component only so that it is saved with its pipeline: it leaves a Doc as it is.
 
     It averages a few small networks, which read the encoder's main principal components.
+    Its classifiers, which read more of those, say whether a turn needs its history at all.
     """
 
     def __init__(self, features: Iterable[str] = FEATURES) -> None:
@@ -102,13 +104,22 @@ class FollowUpHead:
             raise DialcorefError(f"Unknown features {unknown}. Choose from {sorted(FEATURES)}.")
         self.sizes: dict[str, int] = {}
         self.networks: list[Network] = []
-        self.mean, self.axes = torch.empty(0), torch.empty(0, 0)
+        self.classifier_sizes: dict[str, int] = {}
+        self.classifiers: list[Classifier] = []
+        self.mean, self.axes, self.wide_axes = torch.empty(0), torch.empty(0, 0), torch.empty(0, 0)
 
     def __call__(self, doc: Doc) -> Doc:
         return doc
 
     def reduce(self, vectors: Any) -> Tensor:
-        return (torch.as_tensor(vectors, dtype=torch.float32) - self.mean) @ self.axes
+        """A forgotten vector becomes the average one."""
+        return ((torch.as_tensor(vectors).float() - self.mean) @ self.axes).nan_to_num()
+
+    @torch.no_grad()
+    def dependence(self, talk: Talk, turn: int) -> float:
+        """The chance that a turn needs its history."""
+        rows = rows_of(talk, turn, self.features, self.mean, self.wide_axes)
+        return float(torch.cat([one([rows]) for one in self.classifiers]).mean().sigmoid())
 
     @staticmethod
     def slots(question: Question, vectors: Tensor) -> list[Slot]:
@@ -133,19 +144,21 @@ class FollowUpHead:
         return torch.stack(chances).mean(0).numpy()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        tensors = nn.ModuleList(self.networks).state_dict() | {"mean": self.mean, "axes": self.axes}
+        tensors = self._modules().state_dict() | {"mean": self.mean, "axes": self.axes}
+        tensors["wide_axes"] = self.wide_axes
         settings = {"version": VERSION, "networks": len(self.networks), "sizes": self.sizes}
-        settings["features"] = sorted(self.features)
+        settings |= {"classifiers": len(self.classifiers), "features": sorted(self.features)}
+        settings["classifier_sizes"] = self.classifier_sizes
         halves = {name: tensor.half().contiguous() for name, tensor in tensors.items()}
         return json.dumps(settings).encode() + b"\n" + safetensors.torch.save(halves)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "FollowUpHead":
         line, _, weights = data.partition(b"\n")
         settings = json.loads(line)
-        if settings["version"] != VERSION:
+        if settings["version"] > VERSION:
             raise DialcorefError(
                 f"This follow-up head is in format {settings['version']}, and this release of "
-                f"dialcoref reads {VERSION}. Train it again, or upgrade en-dialcoref."
+                f"dialcoref reads up to {VERSION}. Train it again, or upgrade en-dialcoref."
             )
         if changed := self.features.symmetric_difference(settings.get("features", FEATURES)):
             raise DialcorefError(
@@ -153,16 +166,19 @@ class FollowUpHead:
                 f"{sorted(changed)}. Put `features` back, or train the head again."
             )
         tensors = {name: tensor.float() for name, tensor in safetensors.torch.load(weights).items()}
-        self.sizes, self.mean, self.axes = (
-            settings["sizes"],
-            tensors.pop("mean"),
-            tensors.pop("axes"),
-        )
+        self.sizes, self.classifier_sizes = settings["sizes"], settings.get("classifier_sizes", {})
+        self.mean, self.axes = tensors.pop("mean"), tensors.pop("axes")
+        self.wide_axes = tensors.pop("wide_axes", torch.empty(0, 0))
         # New layers draw random weights, which must not move the caller's generator.
         with torch.random.fork_rng(devices=[]):
-            self.networks = [Network(**self.sizes).eval() for _ in range(settings["networks"])]
-        nn.ModuleList(self.networks).load_state_dict(tensors)
+            self.networks = [Network(**self.sizes) for _ in range(settings["networks"])]
+            count = settings.get("classifiers", 0)
+            self.classifiers = [Classifier(**self.classifier_sizes) for _ in range(count)]
+        self._modules().eval().load_state_dict(tensors)
         return self
+
+    def _modules(self) -> nn.Module:
+        return nn.ModuleList([*self.networks, *self.classifiers])
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(exist_ok=True)

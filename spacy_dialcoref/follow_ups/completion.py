@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from ..dialogue import Mention
 from ..english.words import DEMONSTRATIVES, THIRD_PLAIN
 from ..rewriting.edits import Edit, apply_edits
-from .choices import Choice, choose
+from .choices import Choice, choose, dependence
 from .chooser import FollowUpHead
 from .copying import copy_phrase
+from .ellipsis import accepted_offer, is_fragment, repeated_question
 from .filling import fill, replacement
 from .implied import bridging_edits, deixis_edits
 from .ordinals import ordinal_expressions, picked_items
@@ -21,6 +23,10 @@ _HEAD_THRESHOLD = 0.4
 LINK_THRESHOLD = 0.5
 # Deixis that is this sure goes before the head's choice, and a bridge before its doubt.
 _SURE_LINK = 0.8
+# From this chance that a turn needs its history, it is flagged unless it is completed. Under the
+# lower one it is not even searched for gaps, and between them only a sure edit is made.
+_DEPENDENT, _INDEPENDENT = 0.55, 0.1
+_SURE_EDIT = 0.7
 _TIMES = {"time", "day", "date", "month", "year"}
 _OWN_GRAMMAR = {"one", "ones", "there"}
 
@@ -51,9 +57,17 @@ class Draft:
     def __init__(self, talk: Talk, head: FollowUpHead | None, threshold: float | None) -> None:
         self._talk, self._turn = talk, len(talk.dialogue.turns) - 1
         self._span = talk.span(self._turn)
-        self._head_threshold = _HEAD_THRESHOLD if threshold is None else threshold
-        self._link_threshold = LINK_THRESHOLD if threshold is None else threshold
-        found = choose(head, talk, self._turn) if head and talk.vectors is not None else ()
+        self._head = head = None if talk.vectors is None else head
+        self._need = need = dependence(head, talk, self._turn) if head else None
+        self._is_complete = need is not None and need < _DEPENDENT
+        self._head_threshold, self._link_threshold = _HEAD_THRESHOLD, LINK_THRESHOLD
+        if threshold is not None:
+            self._head_threshold = self._link_threshold = threshold
+        elif need is not None and need < _INDEPENDENT:
+            head, self._link_threshold = None, inf
+        elif self._is_complete:
+            self._head_threshold, self._link_threshold = _SURE_EDIT, inf
+        found = choose(head, talk, self._turn) if head else ()
         self._choices: dict[int | None, Choice] = {choice.slot: choice for choice in found}
         self._edits: list[Edit] = []
         # The words that need nothing more, and the stems that have been brought in.
@@ -64,11 +78,13 @@ class Draft:
 
     def complete(self, linked: Sequence[Edit]) -> None:
         """linked: the rewriter's edits of this turn, from the pipeline's identity links."""
+        if self._add_question():
+            return
         has_ordinal = self._add_list_items()
         self._add_deixis(max(_SURE_LINK, self._link_threshold))
         self._add_pro_forms()
         self._add_deixis(self._link_threshold)
-        self._add_identity(linked)
+        self._add_identity([edit for edit in linked if edit.score >= self._link_threshold])
         if not has_ordinal:
             self._add_unsaid()
 
@@ -85,6 +101,19 @@ class Draft:
         edits = tuple(sorted(self._edits, key=lambda edit: (edit.start, edit.end)))
         text = apply_edits(self._talk.dialogue.turns[self._turn].text, edits)
         return FollowUp(text, edits, self._unresolved())
+
+    def _add_question(self) -> bool:
+        """The offer that is accepted, or the asker's last question if that one stands alone."""
+        talk, turn, need = self._talk, self._turn, round(self._need or 0.0, 4)
+        if not self._head or need < max(_DEPENDENT, self._head_threshold):
+            return False
+        edit, turns = accepted_offer(talk, turn, need), talk.dialogue.turns
+        own = (t for t in reversed(range(turn)) if turns[t].speaker == turns[turn].speaker)
+        if not edit and (last := next(own, None)) is not None and not talk.filled.get(last):
+            edit = repeated_question(talk, turn, last, need)
+            if edit and (dependence(self._head, talk, last) or 0.0) >= _DEPENDENT:
+                return False
+        return self.add([edit], settles=self._span)
 
     def _add_list_items(self) -> bool:
         talk, picked = self._talk, list(picked_items(self._talk, self._turn))
@@ -161,11 +190,22 @@ class Draft:
             is_inside = bool(found) and start < found[-1].end
             if not (is_edited or is_inside or mention.start in self._settled):
                 found.append(Expression(start, end, talk.dialogue.text_of(mention)))
+        if not (found or self._edits) and self._needs_history():
+            whole = Mention(self._span.start, self._span.stop - (talk.words[-1] in {"?", ".", "!"}))
+            whole = whole if whole.start < whole.end else Mention(whole.start, whole.start + 1)
+            found.append(Expression(*talk.dialogue.locate(whole)[1:], talk.dialogue.text_of(whole)))
         return tuple(found)
+
+    def _needs_history(self) -> bool:
+        if self._need is not None:
+            return not self._is_complete
+        return bool(self._span and self._span.start) and is_fragment(self._talk, self._turn)
 
     def _leaning(self) -> list[Mention]:
         """Whatever the links, or the head, take to lean on an earlier turn."""
         talk, start = self._talk, self._span.start
+        if self._is_complete:
+            return []
         needy = {at for at, choice in self._choices.items() if choice.need >= 0.5}
         found = [
             span
@@ -186,9 +226,6 @@ class Draft:
             found.append(next(around, Mention(at, at + 1)))
         elif not self._choices:
             found += [link.anaphor for link in talk.dialogue.bridges if link.anchor.start < start]
-        is_bare = self._span and talk.words[self._span[-1]] == "?" and not talk.key(self._span)
-        if is_bare and start and not found and talk.words[start] in {"why", "when", "where"}:
-            found.append(Mention(start, start + 1))
         return [mention for mention in found if mention.start >= start]
 
 

@@ -11,6 +11,7 @@ from .talk import Talk
 from .topics import OPENERS, runs
 
 _BEFORE_PLURAL = lexicon.NUMBERS | {"any", "some", "more", "all", "other", "are", "were", "do"}
+_LONGEST_QUOTATION = 30
 _BE = {"'s", "is", "are", "was", "were"}
 _RANKS = {"first", "other", "very"}
 _MOVING = frozenset("come drive fly get go move return sail travel".split())
@@ -29,6 +30,14 @@ def replacement(
     entity = talk.entities.get(source)
     original = talk.dialogue.turns[turn].text[start:end]
     return Edit(turn, start, end, original, text, entity.id if entity else None, score, kind)
+
+
+def quotation(talk: Talk, end: int, text: str, score: float) -> Edit | None:
+    """`that ("The shop shuts at five")`, since no clause fits in a word's place."""
+    words, after = text.rstrip(".").split(), Mention(end, end)
+    if len(words) > _LONGEST_QUOTATION or "`" in text or end - 1 in talk.verbatim:
+        return None
+    return replacement(talk, after, f'("{" ".join(words)}")', after, score, "deixis")
 
 
 def fill(talk: Talk, choice: Choice) -> Edit | None:

@@ -6,11 +6,10 @@ from ..dialogue import Mention
 from ..english import lexicon
 from ..rewriting.edits import Edit, confidence
 from .copying import copy_phrase
-from .filling import replacement
+from .filling import quotation, replacement
 from .talk import Talk
 from .topics import as_topic
 
-_LONGEST_QUOTATION = 30
 _REQUESTS = {"tell", "explain", "describe", "say", "show", "give", "please", "elaborate"}
 
 
@@ -36,16 +35,15 @@ def bridging_edits(talk: Talk, turn: int) -> Iterator[Edit]:
 
 
 def deixis_edits(talk: Talk, turn: int) -> Iterator[tuple[int, Edit]]:
-    """By position: `that ("The shop shuts at five")`, since no clause fits in its place."""
+    """Each with the position of its anaphor."""
     span, dialogue = talk.span(turn), talk.dialogue
     for link in dialogue.deixis:
         at = link.anaphor.end - 1
-        if at not in span or at in talk.verbatim or link.antecedents[-1].start >= span.start:
+        if at not in span or link.antecedents[-1].start >= span.start:
             continue
         sentence = next(s for s in dialogue.utterances if s.start <= at < s.end)
         is_request = talk.words[sentence.end - 1] == "?" or talk.words[sentence.start] in _REQUESTS
-        text = " ".join(" ".join(map(dialogue.text_of, link.antecedents)).split())
-        fits = len(text.split()) <= _LONGEST_QUOTATION and "?" not in text and "`" not in text
-        if is_request and fits and talk.beside(at, 1) not in lexicon.CLITICS:
-            quotation, after = f'("{text.rstrip(".")}")', Mention(at + 1, at + 1)
-            yield at, replacement(talk, after, quotation, after, confidence(link.score), "deixis")
+        text = " ".join(map(dialogue.text_of, link.antecedents))
+        if is_request and "?" not in text and talk.beside(at, 1) not in lexicon.CLITICS:
+            if edit := quotation(talk, at + 1, text, confidence(link.score)):
+                yield at, edit

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..dialogue import Dialogue, Entity, Mention
+from ..english import lexicon
 from ..english.words import DEMONSTRATIVES, POINTING_PLURAL
 from ..rewriting import Edit, rewrite
 from . import morphology
@@ -53,7 +54,9 @@ def _entity(talk: Talk, choice: Choice, phrase: Phrase) -> Entity:
         and not phrase.is_plural
         and not choice.topic.parts
     ):
-        if phrase.head.lower() in morphology.COLLECTIVES or not phrase.is_common:
+        # "They" may be all of a kind that was asked about, but "my dog" is one dog.
+        is_collective = phrase.head.lower() in morphology.COLLECTIVES
+        if is_collective or not phrase.is_common or phrase.opener in lexicon.POSSESSIVE_DETERMINERS:
             # From the phrase itself, the rewriter sees that the verb must become singular.
             return Entity(_CHOSEN, (choice.topic.source(talk), pronoun))
         phrase = phrase.in_number("plural")

@@ -8,12 +8,12 @@ from spacy.language import Language
 
 from ..annotations.conversion import Conversation, as_dialogue
 from ..dialogue import Dialogue
-from ..errors import DialcorefError
 from ..formats.transcripts.messages import USER_ROLES, role_of
 from ..rewriting import Style, rewrite
 from .chooser import FollowUpHead, head_of
 from .completion import LINK_THRESHOLD, Draft, FollowUp
-from .talk import Talk, read_talk
+from .talk import Talk, read_talks
+from .window import turns_to_read
 
 
 def follow_up(
@@ -28,19 +28,16 @@ def follow_up(
     """Fill in what the last turn takes from the earlier ones. "I", "we" and "you" stay.
 
     conversation: chat messages, (speaker, text) pairs or a Dialogue, oldest first.
-    history: read only this many turns before the last, so that a long chat costs no more.
+    history: read just this many turns before the last. By default, `turns_to_read` chooses.
     threshold: the lowest score of an edit, in place of each kind's default.
     The other settings are those of `rewriting.rewrite`.
     """
-    if history is not None and history < 0:
-        raise DialcorefError(f"history must be 0 or more turns, not {history}")
-    dialogue = _as_chat(conversation)
-    if not dialogue.turns:
+    turns = _as_chat(conversation).turns
+    if not (numbers := turns_to_read(turns, history)):
         return FollowUp("")
-    skipped = 0 if history is None else max(len(dialogue.turns) - history - 1, 0)
-    talk = read_talk(nlp, Dialogue(dialogue.id, dialogue.turns[skipped:]))
-    result = finish(talk, head_of(nlp), style=style, threshold=threshold, descriptions=descriptions)
-    return replace(result, edits=tuple(replace(e, turn=e.turn + skipped) for e in result.edits))
+    [talk] = read_talks(nlp, [Dialogue("dialogue", tuple(turns[number] for number in numbers))])
+    settings: dict[str, Any] = {"threshold": threshold, "descriptions": descriptions}
+    return finish(talk, head_of(nlp), numbers[-1], style=style, **settings)
 
 
 def standalone(
@@ -66,12 +63,13 @@ def standalone(
 def finish(
     talk: Talk,
     head: FollowUpHead | None,
+    number: int,
     *,
     style: Style = "replace",
     threshold: float | None = None,
     descriptions: bool = False,
 ) -> FollowUp:
-    """`follow_up`, once the pipeline has read the conversation."""
+    """`follow_up`, once the pipeline has read the turns. number: the last one's, in its chat."""
     least = LINK_THRESHOLD if threshold is None else threshold
     linked = rewrite(
         talk.dialogue, style=style, participants=False, descriptions=descriptions, threshold=least
@@ -82,7 +80,8 @@ def finish(
         draft.add(linked.edits)
     else:
         draft.complete(linked.edits)
-    return draft.result()
+    result = draft.result()
+    return replace(result, edits=tuple(replace(e, turn=number) for e in result.edits))
 
 
 def _as_chat(conversation: Conversation) -> Dialogue:

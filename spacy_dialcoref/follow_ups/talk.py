@@ -36,6 +36,7 @@ def per_talk(function: Callable[["Talk", K], V]) -> Callable[["Talk", K], V]:
 
 class Talk:
     """vectors: (words, width), or None if the pipeline has no shared encoder.
+        A row of NaN is one that a live conversation has forgotten.
 
     filled: by turn, the stems that it took from earlier ones, as far as that has been decided.
     """
@@ -123,11 +124,12 @@ class Talk:
         return any(word.islower() for word in self.written[max(at - 1, 0) : at + 2])
 
 
-def read_talk(nlp: Language, dialogue: Dialogue) -> Talk:
-    """Run the pipeline, and keep the vectors that its last component throws away."""
-    doc, vectors = dialogue_doc(nlp, dialogue), None
+def read_talks(nlp: Language, dialogues: Iterable[Dialogue]) -> list[Talk]:
+    """Run the pipeline on one batch, and keep the vectors that its last component throws away."""
+    docs = [dialogue_doc(nlp, dialogue) for dialogue in dialogues]
+    vectors: list[Any] = [None] * len(docs)
     for _, pipe in nlp.pipeline:
-        doc = pipe(doc)
+        docs = list(pipe.pipe(docs) if hasattr(pipe, "pipe") else map(pipe, docs))
         if isinstance(pipe, DialogueTransformer):
-            vectors = to_numpy(unwrap_vectors(doc._.trf_data))[layout_of(doc).tokens]
-    return Talk(to_dialogue(doc), vectors)
+            vectors = [to_numpy(unwrap_vectors(d._.trf_data))[layout_of(d).tokens] for d in docs]
+    return list(map(Talk, map(to_dialogue, docs), vectors))

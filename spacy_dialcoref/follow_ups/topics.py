@@ -9,9 +9,9 @@ from ..english.words import PRONOUNS, THIRD_PLAIN, THIRD_PLURAL
 from . import morphology
 from .ordinals import list_items, picked_items
 from .talk import Talk, per_talk
+from .window import FARTHEST_TURN
 
 _LONGEST = 9
-_TURNS = 24
 _WORDS = 600
 _OPENING = 40
 _BETWEEN = lexicon.PREPOSITIONS | lexicon.ARTICLES | {"and", "'s", "-", "up", "out", "as", "my"}
@@ -41,7 +41,7 @@ class Topic:
 
 def remembered_turns(talk: Talk, turn: int) -> list[int]:
     """The recent turns, and the first, which often sets the subject."""
-    return [0, *range(max(turn - _TURNS, 1), turn)] if turn else []
+    return [0, *range(max(turn - FARTHEST_TURN, 1), turn)] if turn else []
 
 
 def find_topics(talk: Talk, turn: int) -> list[Topic]:

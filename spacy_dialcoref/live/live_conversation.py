@@ -11,8 +11,10 @@ from ..annotations import dialogue_doc, to_dialogue
 from ..annotations.token_map import layout_of, speakers_of
 from ..dialogue import Dialogue, Mention, Turn
 from ..errors import DialcorefError
+from ..follow_ups.chooser import head_of
 from ..follow_ups.completion import FollowUp
-from ..follow_ups.standalone import follow_up
+from ..follow_ups.standalone import finish
+from ..follow_ups.window import turns_to_read
 from ..limits import check_dialogue
 from ..pipeline.loading import unwrapped
 from .excerpt import Excerpt
@@ -20,6 +22,7 @@ from .history import Transcript
 from .ledger import Ledger
 from .memory import Memory, narrow, widen
 from .passes import check_pipeline, encode, fingerprint, heads_of, read
+from .recent import recent_talk
 from .saved_state import dump_state, load_state
 from .turn_report import report_turn
 
@@ -63,9 +66,13 @@ class LiveConversation:
         turns = tuple(self._transcript.turns)
         return self._ledger.annotate(Dialogue(self._id, turns, layers=self._layers))
 
-    def follow_up(self, *, history: int = 24, **settings: Any) -> FollowUp:
-        """`follow_up` for the newest turn, which reads it again with `history` earlier ones."""
-        return follow_up(self._nlp, self._transcript.turns, history=history, **settings)
+    def follow_up(self, *, history: int | None = None, **settings: Any) -> FollowUp:
+        """`follow_up` for the newest turn, from the links and vectors that are already there."""
+        numbers = turns_to_read(self._transcript.by_number, history)
+        if not numbers:
+            return FollowUp("")
+        talk = recent_talk(self._transcript, self._ledger, self._memory, numbers)
+        return finish(talk, head_of(self._nlp), numbers[-1], **settings)
 
     def standalone(self, **settings: Any) -> str:
         """The text of `follow_up`."""

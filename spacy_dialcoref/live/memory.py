@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy
 
 # As many mentions as the rankers reach back, or about that many words of plain talk.
-_RECENT_MENTIONS, _FEWEST_WORDS, _MOST_WORDS = 128, 400, 700
+_RECENT_MENTIONS, FEWEST_WORDS, _MOST_WORDS = 128, 400, 700
 _SAME_HEAD, _MOST_RECALLED = 4, 48
 # For all the vectors, so that a saved state with its text stays under 2 MB.
 _MOST_BYTES = 1_600_000
@@ -54,7 +54,7 @@ class Memory:
         start = settled_end - _MOST_WORDS
         if len(self.recent) > _RECENT_MENTIONS:
             start = max(start, self.recent[-_RECENT_MENTIONS][0])
-        start = max(self.start, min(start, settled_end - _FEWEST_WORDS))
+        start = max(self.start, min(start, settled_end - FEWEST_WORDS))
         while self.recent and self.recent[0][0] < start:
             first, end, head = self.recent.popleft()
             if head:

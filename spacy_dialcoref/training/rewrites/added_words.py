@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ...dialogue import Dialogue
-from .chats import Chat, dialogue_of
+from .chats import Chat, dialogue_of, prefixes
 
 
 class Tally(NamedTuple):
@@ -26,14 +27,11 @@ class Tally(NamedTuple):
 def tally_added_words(chats: Iterable[Chat], rewriter: Callable[[Dialogue], str]) -> Tally:
     """The rewriter sees each chat up to the question. A chat's first turn is not scored."""
     shared = ours = theirs = 0
-    for chat in chats:
-        for turn, line in enumerate(chat):
-            if turn and line.rewrite is not None:
-                asked, earlier = words(line.text), words(" ".join(text for text, _ in chat[:turn]))
-                wanted = (words(line.rewrite) - asked) & earlier
-                added = words(rewriter(dialogue_of(chat[: turn + 1]))) - asked
-                shared, ours = shared + len(added & wanted), ours + len(added)
-                theirs += len(wanted)
+    for chat in chain.from_iterable(map(prefixes, chats)):
+        asked, earlier = words(chat[-1].text), words(" ".join(line.text for line in chat[:-1]))
+        wanted = (words(chat[-1].rewrite or "") - asked) & earlier
+        added = words(rewriter(dialogue_of(chat))) - asked
+        shared, ours, theirs = shared + len(added & wanted), ours + len(added), theirs + len(wanted)
     return Tally(shared, ours, theirs)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...dialogue import Dialogue, Turn
+from ...follow_ups.window import turns_to_read
 
 _OPENINGS = (
     "Tell me about {}.",
@@ -61,6 +62,20 @@ def read_invented(file: Path) -> Iterator[Chat]:
                 chat.append(Line(_CHANGE.sub(r"\1", text), _CHANGE.sub(r"\2", text), text != line))
         if chat:
             yield chat
+
+
+def read_folder(folder: Path) -> list[Chat]:
+    return [chat for file in sorted(folder.glob("*.txt")) for chat in read_invented(file)]
+
+
+def as_read(chat: Chat) -> Chat:
+    """The lines that `follow_up` reads for the last one."""
+    return [chat[number] for number in turns_to_read(dialogue_of(chat).turns, None)]
+
+
+def prefixes(chat: Chat) -> list[Chat]:
+    """The chat up to each of its user's turns but the first."""
+    return [chat[:end] for end, line in enumerate(chat, 1) if end > 1 and line.rewrite is not None]
 
 
 def after_openings(chats: Sequence[Chat], lines: Iterable[Line], *, seed: int) -> Iterator[Chat]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...english import lexicon
 from ...english.spelling import normalise
+from ...english.words import THIRD_PLAIN
 from ...follow_ups import morphology
 from ...follow_ups.chooser import FORMS, FollowUpHead, Slot
 from ...follow_ups.ordinals import picked_stems
@@ -20,6 +21,15 @@ _WORD = re.compile(r"\w+?(?=n['’]t)|n['’]t|['’]\w+|\w+|\S")
 _LEAST_OVERLAP = 0.6
 # In use, the head goes by its own reading of the earlier turns, which is not always right.
 _MISREAD = 0.2
+
+
+class Reading(NamedTuple):
+    """weight: how much each turn counts. first: the first turn to learn from."""
+
+    chat: Chat
+    talk: Talk
+    weight: float
+    first: int = 0
 
 
 class Example(NamedTuple):
@@ -39,26 +49,29 @@ class _Change(NamedTuple):
     added: frozenset[str]
 
 
-def examples_of(head: FollowUpHead, chat: Chat, talk: Talk, weight: float) -> Iterator[Example]:
-    vectors, chance = head.reduce(talk.vectors), random.Random(chat[0].text)
+def examples_of(head: FollowUpHead, reading: Reading) -> Iterator[Example]:
+    chat, talk, weight, first = reading
+    vectors, chance = head.reduce(talk.vectors), random.Random(chat[-1].text)
     talk.filled.clear()
     for turn, line in enumerate(chat):
         talk.filled[turn] = picked_stems(talk, turn)
-        if line.rewrite is None or not talk.span(turn) or talk.filled[turn]:
+        if line.rewrite is None or not (turn and talk.span(turn)) or talk.filled[turn]:
             continue
         question = Question(talk, turn, head.features)
-        if not question.topics:
-            continue
         changes = _changes(talk, question, line.rewrite)
         talk.filled[turn] = frozenset[str]().union(*(change.added for change in changes.values()))
-        if chance.random() < _MISREAD:
+        if chance.random() < _MISREAD and question.topics:
             talk.filled[turn] = chance.choice([frozenset(), chance.choice(question.topics).key])
+        if turn < first or not question.topics:
+            continue
         for at, slot in zip(question.slots, head.slots(question, vectors), strict=True):
-            change = changes.get(at)
-            if change is None:
+            if change := changes.get(at):
+                if choices := _choices(talk, question, change):
+                    yield Example(slot, choices, _place(talk, question, at, change), weight)
+            # The pronouns of an open turn are not labelled.
+            elif not (line.is_open and at is not None and talk.words[at] in THIRD_PLAIN):
                 yield Example(slot, [0], None, weight)
-            elif choices := _choices(talk, question, change):
-                yield Example(slot, choices, _place(talk, question, at, change), weight)
+    talk.cache.clear()
 
 
 def _changes(talk: Talk, question: Question, rewrite: str) -> dict[int | None, _Change]:

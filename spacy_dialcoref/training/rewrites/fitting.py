@@ -1,67 +1,80 @@
 """Training the follow-up head, over vectors that the pipeline has already made."""
 
 import random
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ...errors import DialcorefError
 from ...follow_ups.chooser import FollowUpHead, Network
-from ...follow_ups.talk import Talk
-from .chats import Chat
-from .examples import Example, examples_of
+from ...follow_ups.dependence import Classifier, Rows, rows_of
+from .examples import Example, Reading, examples_of
 
-_COMPONENTS = 96
 _HIDDEN = 64
 _BATCH = 48
 _RATE = 4e-3
 _DECAY = 0.1
-# The length of a reduced vector, which sets how much it says beside the features.
-_SCALE = 4.0
+# The components of a reduced vector, and its length, which sets how much it says beside features.
+_NARROW, _WIDE = (96, 4.0), (256, 7.0)
+
+T = TypeVar("T")
+N = TypeVar("N", bound=torch.nn.Module)
 
 
-class Reading(NamedTuple):
-    """weight: how much each of the chat's turns counts."""
-
-    chat: Chat
-    talk: Talk
-    weight: float
-
-
-def fit_head(readings: Sequence[Reading], *, networks: int, epochs: int, seed: int) -> FollowUpHead:
-    head = FollowUpHead()
-    head.mean, head.axes = _principal_axes(readings)
-    examples = [example for reading in readings for example in examples_of(head, *reading)]
+def fit_head(
+    head: FollowUpHead, readings: Sequence[Reading], *, networks: int, epochs: int, seed: int
+) -> None:
+    """Only readings of full weight teach the classifiers: the corpora do not label what is open."""
+    chosen = [reading for reading in readings if reading.weight >= 1]
+    head.mean, head.axes, head.wide_axes = _principal_axes(chosen)
+    examples = [example for reading in readings for example in examples_of(head, reading)]
     if not examples:
         raise DialcorefError("None of the chats has a follow-up question to learn from.")
     words, opening, candidates = examples[0].slot
     head.sizes = {"vector": head.axes.shape[1], "word": words.shape[1], "opening": len(opening)}
     head.sizes |= {"offer": candidates.shape[1], "hidden": _HIDDEN}
-    head.networks = [fit_network(head.sizes, examples, epochs, seed + n) for n in range(networks)]
+    turns = [
+        (rows_of(talk, turn, head.features, head.mean, head.wide_axes), line.needs_history)
+        for chat, talk, _, first in chosen
+        for turn, line in enumerate(chat)
+        if turn >= max(first, 1) and line.rewrite
+    ]
+    words, whole = turns[0][0]
+    head.classifier_sizes = {"word": words.shape[1], "turn": len(whole), "hidden": _HIDDEN}
+    head.networks, head.classifiers = [], []
+    for number in range(seed, seed + networks):
+        torch.manual_seed(number)
+        chance = random.Random(number)
+        # An example's weight is its chance of being in an epoch.
+        stream = [one for one in _epochs(examples, epochs, chance) if chance.random() < one.weight]
+        head.networks.append(_fit(Network(**head.sizes), _loss, stream))
+        classifier = Classifier(**head.classifier_sizes)
+        head.classifiers.append(_fit(classifier, _dependence_loss, _epochs(turns, epochs, chance)))
     # As it will be once it is saved, in half precision.
-    return head.from_bytes(head.to_bytes())
+    head.from_bytes(head.to_bytes())
 
 
-def fit_network(sizes: dict[str, int], examples: list[Example], epochs: int, seed: int) -> Network:
-    torch.manual_seed(seed)
-    network, chance = Network(**sizes), random.Random(seed)
-    # An example's weight is its chance of being in an epoch.
-    stream = []
-    for _ in range(epochs):
-        stream += [
-            one for one in chance.sample(examples, len(examples)) if chance.random() < one.weight
-        ]
-    starts = range(0, len(stream), _BATCH)
+def _epochs(examples: list[T], count: int, chance: random.Random) -> list[T]:
+    return [one for _ in range(count) for one in chance.sample(examples, len(examples))]
+
+
+def _fit(network: N, loss: Callable[[N, list[T]], Tensor], stream: list[T]) -> N:
     optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
-    for start in starts:
+    for start in range(0, len(stream), _BATCH):
         optimizer.param_groups[0]["lr"] = _RATE * (1 - start / len(stream))
         optimizer.zero_grad()
-        _loss(network, stream[start : start + _BATCH]).backward()
+        loss(network, stream[start : start + _BATCH]).backward()
         optimizer.step()
-    return network.eval()
+    return network
+
+
+def _dependence_loss(classifier: Classifier, batch: list[tuple[Rows, bool]]) -> Tensor:
+    turns, labels = zip(*batch, strict=True)
+    return binary_cross_entropy_with_logits(classifier(turns), torch.tensor(labels).float())
 
 
 def _loss(network: Network, batch: list[Example]) -> Tensor:
@@ -77,11 +90,16 @@ def _loss(network: Network, batch: list[Example]) -> Tensor:
     return loss / _BATCH
 
 
-def _principal_axes(readings: Sequence[Reading]) -> tuple[Tensor, Tensor]:
-    """The mean of the words' vectors, and the (width, components) map that reduces them."""
-    chosen = [reading.talk.vectors for reading in readings if reading.weight >= 1]
-    vectors = torch.from_numpy(numpy.concatenate(chosen)).float()
-    variances, axes = torch.linalg.eigh(vectors.T.cov())
-    variances, axes = variances[-_COMPONENTS:].clamp(min=1e-6), axes[:, -_COMPONENTS:]
-    # Half whitened: a few axes of a RoBERTa hold most of its variance, and little of its meaning.
-    return vectors.mean(0), axes * variances**-0.25 * _SCALE / variances.sqrt().sum().sqrt()
+def _principal_axes(readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
+    """The mean of the words' vectors, and the two (width, components) maps that reduce them."""
+    # With the turn before, which is often an answer.
+    parts = [talk.vectors[talk.span(max(first - 1, 0)).start :] for _, talk, _, first in readings]
+    vectors = torch.from_numpy(numpy.concatenate(parts)).float()
+    all_variances, axes = torch.linalg.eigh(vectors.T.cov())
+
+    def reduction(count: int, scale: float) -> Tensor:
+        variances = all_variances[-count:].clamp(min=1e-6)
+        # Half whitened: a few axes of a RoBERTa hold most of its variance, and little meaning.
+        return axes[:, -count:] * variances**-0.25 * scale / variances.sqrt().sum().sqrt()
+
+    return vectors.mean(0), reduction(*_NARROW), reduction(*_WIDE)
