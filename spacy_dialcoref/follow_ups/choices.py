@@ -53,15 +53,24 @@ def _is_readable(talk: Talk, turn: int) -> bool:
     return 0 < len(talk.span(turn)) <= _LONGEST_QUESTION
 
 
-def choose(head: FollowUpHead, talk: Talk, turn: int) -> list[Choice]:
-    """The speaker's earlier questions are read first, to learn which subject they kept to."""
+def choose(head: FollowUpHead, talk: Talk, turn: int, need: float | None) -> list[Choice]:
+    """The speaker's earlier questions are read first, to learn which subject they kept to.
+
+    need: the turn's `dependence`, which is a second opinion on whether anything was left unsaid.
+    """
     turns, vectors = talk.dialogue.turns, head.reduce(talk.vectors)
     own = [t for t in remembered_turns(talk, turn) if turns[t].speaker == turns[turn].speaker]
     for earlier in own[-_REREAD:]:
         sure = (c.topic.key for c in _choices(head, talk, vectors, earlier) if c.score >= _KEPT)
         taken = picked_stems(talk, earlier) or frozenset[str]().union(*sure)
         talk.filled[earlier] = taken - talk.key(talk.span(earlier))
-    return list(_choices(head, talk, vectors, turn))
+    found = list(_choices(head, talk, vectors, turn))
+    if found and need is not None:
+        # The score holds the slot's own need, which gives way to the geometric mean of the two.
+        unsaid = found.pop()
+        score = unsaid.score * (need / max(unsaid.need, 1e-3)) ** 0.5
+        found.append(unsaid._replace(score=round(score, 4)))
+    return found
 
 
 def _choices(head: FollowUpHead, talk: Talk, vectors: Tensor, turn: int) -> Iterator[Choice]:

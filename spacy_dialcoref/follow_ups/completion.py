@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..dialogue import Mention
-from ..english.words import DEMONSTRATIVES, THIRD_PLAIN
+from ..english.words import DEMONSTRATIVES, NEUTER, THIRD_PLAIN
 from ..rewriting.edits import Edit, apply_edits
 from .choices import Choice, choose, dependence
 from .chooser import FollowUpHead
@@ -24,10 +24,13 @@ LINK_THRESHOLD = 0.5
 # Deixis that is this sure goes before the head's choice, and a bridge before its doubt.
 _SURE_LINK = 0.8
 # From this chance that a turn needs its history, it is flagged unless it is completed. Under the
-# lower one it is not even searched for gaps, and between them only a sure edit is made.
+# lower one it is not even searched for gaps.
 _DEPENDENT, _INDEPENDENT = 0.55, 0.1
-_SURE_EDIT = 0.7
+# What was left unsaid is worth a guess, though the turn then stays flagged. A turn that seems
+# complete gets only a sure edit.
+_GUESS, _SURE_EDIT = 0.3, 0.6
 _TIMES = {"time", "day", "date", "month", "year"}
+_PERSONAL = THIRD_PLAIN - NEUTER
 _OWN_GRAMMAR = {"one", "ones", "there"}
 
 
@@ -58,16 +61,20 @@ class Draft:
         self._talk, self._turn = talk, len(talk.dialogue.turns) - 1
         self._span = talk.span(self._turn)
         self._head = head = None if talk.vectors is None else head
-        self._need = need = dependence(head, talk, self._turn) if head else None
-        self._is_complete = need is not None and need < _DEPENDENT
+        self._is_fragment = is_fragment(talk, self._turn)
+        need = dependence(head, talk, self._turn) if head else None
+        if need is not None and self._is_fragment:
+            need = max(need, _DEPENDENT)
+        self._need, self._is_complete = need, need is not None and need < _DEPENDENT
         self._head_threshold, self._link_threshold = _HEAD_THRESHOLD, LINK_THRESHOLD
         if threshold is not None:
             self._head_threshold = self._link_threshold = threshold
-        elif need is not None and need < _INDEPENDENT:
-            head, self._link_threshold = None, inf
         elif self._is_complete:
             self._head_threshold, self._link_threshold = _SURE_EDIT, inf
-        found = choose(head, talk, self._turn) if head else ()
+            head = None if (need or 0.0) < _INDEPENDENT else head
+        may_guess = threshold is None and need is not None and not self._is_complete
+        self._unsaid_threshold = _GUESS if may_guess else self._head_threshold
+        found = choose(head, talk, self._turn, need) if head else ()
         self._choices: dict[int | None, Choice] = {choice.slot: choice for choice in found}
         self._edits: list[Edit] = []
         # The words that need nothing more, and the stems that have been brought in.
@@ -105,7 +112,7 @@ class Draft:
     def _add_question(self) -> bool:
         """The offer that is accepted, or the asker's last question if that one stands alone."""
         talk, turn, need = self._talk, self._turn, round(self._need or 0.0, 4)
-        if not self._head or need < max(_DEPENDENT, self._head_threshold):
+        if not (self._head and self._is_fragment) or need < max(_DEPENDENT, self._head_threshold):
             return False
         edit, turns = accepted_offer(talk, turn, need), talk.dialogue.turns
         own = (t for t in reversed(range(turn)) if turns[t].speaker == turns[turn].speaker)
@@ -113,7 +120,9 @@ class Draft:
             edit = repeated_question(talk, turn, last, need)
             if edit and (dependence(self._head, talk, last) or 0.0) >= _DEPENDENT:
                 return False
-        return self.add([edit], settles=self._span)
+        is_added = self.add([edit], settles=self._span)
+        self._is_fragment &= not is_added
+        return is_added
 
     def _add_list_items(self) -> bool:
         talk, picked = self._talk, list(picked_items(self._talk, self._turn))
@@ -160,7 +169,7 @@ class Draft:
         bridge = max(bridges, key=lambda edit: edit.score, default=None)
         choice, is_untouched = self._choices.get(None), not self._edits
         least = max(_SURE_LINK if choice else 0.0, self._link_threshold)
-        if choice and choice.score >= self._head_threshold:
+        if choice and choice.score >= self._unsaid_threshold:
             if self._added.isdisjoint(choice.topic.key):
                 self.add([fill(self._talk, choice)])
         elif bridge and is_untouched and bridge.score >= least:
@@ -190,22 +199,24 @@ class Draft:
             is_inside = bool(found) and start < found[-1].end
             if not (is_edited or is_inside or mention.start in self._settled):
                 found.append(Expression(start, end, talk.dialogue.text_of(mention)))
-        if not (found or self._edits) and self._needs_history():
+        if not found and self._is_open():
             whole = Mention(self._span.start, self._span.stop - (talk.words[-1] in {"?", ".", "!"}))
             whole = whole if whole.start < whole.end else Mention(whole.start, whole.start + 1)
             found.append(Expression(*talk.dialogue.locate(whole)[1:], talk.dialogue.text_of(whole)))
         return tuple(found)
 
-    def _needs_history(self) -> bool:
-        if self._need is not None:
-            return not self._is_complete
-        return bool(self._span and self._span.start) and is_fragment(self._talk, self._turn)
+    def _is_open(self) -> bool:
+        """Whether the turn as a whole still needs its history."""
+        is_completed = min((edit.score for edit in self._edits), default=0.0) >= _SURE_EDIT
+        return self._is_fragment or ((self._need or 0.0) >= _DEPENDENT and not is_completed)
 
     def _leaning(self) -> list[Mention]:
         """Whatever the links, or the head, take to lean on an earlier turn."""
         talk, start = self._talk, self._span.start
         if self._is_complete:
-            return []
+            # "It" is often idle, but a person who was linked to an earlier turn is not.
+            words = (Mention(at, at + 1) for at in self._span if talk.words[at] in _PERSONAL)
+            return [m for m in words if m in talk.entities and talk.entities[m].mentions[0] != m]
         needy = {at for at, choice in self._choices.items() if choice.need >= 0.5}
         found = [
             span

@@ -30,7 +30,7 @@ def rows_of(talk: Talk, turn: int, features: frozenset[str], mean: Tensor, axes:
     whole = numpy.hstack([*pooled, is_answer, bucket(len(words), 1, 2, 3, 4, 6, 9, 14)])
     return Rows(
         torch.cat([vectors, torch.from_numpy(words)], 1),
-        torch.cat([vectors.mean(0), torch.from_numpy(whole).float()]),
+        torch.cat([vectors.mean(0), vectors[0], vectors[-1], torch.from_numpy(whole).float()]),
     )
 
 

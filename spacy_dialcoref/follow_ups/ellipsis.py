@@ -15,12 +15,15 @@ from .topics import runs, with_opener
 _LEAD_IN = re.compile(r"((ok|okay|so|and|but|oh|,) )*((what|how) about|and) ")
 _YES = frozenset("yes yeah yep yup sure ok okay please absolutely definitely certainly".split())
 _POLITE = frozenset(", . ! thanks thank you do go ahead on i would".split())
+_NOT_IN_PHRASE = lexicon.AUXILIARIES | PRO_FORMS | {"?", ".", ","}
 _OFFERING = frozenset("like want know hear tell help go ahead".split())
 
 
 def is_fragment(talk: Talk, turn: int) -> bool:
     """Whether its form alone shows that a turn needs its history."""
     words = [talk.words[at] for at in talk.span(turn)]
+    if not (words and talk.span(turn).start):
+        return False
     is_bare = words[-1] == "?" and words[0] in {"why", "when", "where"} and not talk.keys[turn]
     return bool(is_bare or _new_phrase(talk, turn) or _accepted(talk, turn))
 
@@ -28,7 +31,9 @@ def is_fragment(talk: Talk, turn: int) -> bool:
 def accepted_offer(talk: Talk, turn: int, score: float) -> Edit | None:
     """`yes ("Shall I list the vegan dishes?")`, if that question says what it is about."""
     offer = _accepted(talk, turn)
-    if offer is None or _has_pro_form(talk, offer) or len(talk.key_of(offer) - _OFFERING) < 2:
+    if offer is None or len(talk.key_of(offer) - _OFFERING) < 2:
+        return None
+    if not PRO_FORMS.isdisjoint(talk.words[offer.start : offer.end]):
         return None
     return quotation(talk, talk.span(turn).stop, talk.dialogue.text_of(offer), score)
 
@@ -39,7 +44,7 @@ def repeated_question(talk: Talk, turn: int, earlier: int, score: float) -> Edit
     if new is None or not span or not talk.sentence_starts.isdisjoint(span[1:]):
         return None
     found = list(_counterparts(talk, new, earlier))
-    if len(found) != 1 or _has_pro_form(talk, new) or talk.key_of(new) <= talk.keys[earlier]:
+    if len(found) != 1 or talk.key_of(new) <= talk.keys[earlier]:
         return None
     if not talk.verbatim.isdisjoint([*talk.span(turn), *range(found[0].start, found[0].end)]):
         return None
@@ -55,7 +60,7 @@ def _new_phrase(talk: Talk, turn: int) -> Mention | None:
     words = talk.words[span.start : span.stop - (talk.words[span[-1]] in {"?", "."})]
     found = _LEAD_IN.match(" ".join(words))
     first = found[0].count(" ") if found else 0
-    is_clause = not (lexicon.AUXILIARIES | {"?", ".", ","}).isdisjoint(words[first:])
+    is_clause = not _NOT_IN_PHRASE.isdisjoint(words[first:])
     return Mention(span.start + first, span.start + len(words)) if first and not is_clause else None
 
 
@@ -99,7 +104,3 @@ def _accepted(talk: Talk, turn: int) -> Mention | None:
     is_other = turns[talk.dialogue.turn_of(start)].speaker != turns[turn].speaker
     is_asked = is_polar and is_other and talk.words[span.start - 1] == "?"
     return Mention(start, span.start) if is_asked else None
-
-
-def _has_pro_form(talk: Talk, span: Mention) -> bool:
-    return not PRO_FORMS.isdisjoint(talk.words[span.start : span.end])

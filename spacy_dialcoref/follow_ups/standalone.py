@@ -9,6 +9,7 @@ from spacy.language import Language
 from ..annotations.conversion import Conversation, as_dialogue
 from ..dialogue import Dialogue
 from ..formats.transcripts.messages import USER_ROLES, role_of
+from ..pipeline.loading import unwrapped
 from ..rewriting import Style, rewrite
 from .chooser import FollowUpHead, head_of
 from .completion import LINK_THRESHOLD, Draft, FollowUp
@@ -32,7 +33,7 @@ def follow_up(
     threshold: the lowest score of an edit, in place of each kind's default.
     The other settings are those of `rewriting.rewrite`.
     """
-    turns = _as_chat(conversation).turns
+    nlp, turns = unwrapped(nlp), _as_chat(conversation).turns
     if not (numbers := turns_to_read(turns, history)):
         return FollowUp("")
     [talk] = read_talks(nlp, [Dialogue("dialogue", tuple(turns[number] for number in numbers))])

@@ -37,7 +37,11 @@ def _within(found: Findings, places: dict[int, int]) -> Findings:
 
     own = {span: found.markables[span] for span in found.markables if span[0] in places}
     return Findings(
-        {span: Markable(move(mention), id_) for span, (mention, id_) in own.items() if has(mention)},
+        {
+            span: Markable(move(mention), id_)
+            for span, (mention, id_) in own.items()
+            if has(mention)
+        },
         {id_: found.entities[id_] for _, id_ in own.values() if id_},
         [
             Deixis(move(link.anaphor), tuple(map(move, link.antecedents)), link.score)

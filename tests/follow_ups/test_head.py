@@ -9,7 +9,7 @@ import spacy
 
 from scripts.follow_ups import main
 from spacy_dialcoref import DialcorefError, LiveConversation, follow_up, standalone
-from spacy_dialcoref.follow_ups.talk import read_talk
+from spacy_dialcoref.follow_ups.talk import read_talks
 from spacy_dialcoref.rewriting.edits import apply_edits
 from spacy_dialcoref.training.rewrites.added_words import tally_added_words
 from spacy_dialcoref.training.rewrites.chats import Line, dialogue_of, read_invented
@@ -66,9 +66,9 @@ def trained(chats, encoder):
     untaught = ["mention_extractor", "dialogue_coref", "nonref_filter"]
     nlp = spacy.load(TINY / "pipeline", exclude=[*untaught, "deixis_resolver", "bridging_resolver"])
     prefixes = [chat[:end] for chat in chats for end in range(2, len(chat) + 1)]
-    readings = [Reading(chat, read_talk(nlp, dialogue_of(chat)), 1.0) for chat in prefixes]
-    head = fit_head(readings, networks=1, epochs=300, seed=0)
-    nlp.add_pipe("follow_up_head").from_bytes(head.to_bytes())
+    talks = read_talks(nlp, map(dialogue_of, prefixes))
+    readings = [Reading(chat, talk, 1.0) for chat, talk in zip(prefixes, talks, strict=True)]
+    fit_head(nlp.add_pipe("follow_up_head"), readings, networks=1, epochs=300, seed=0)
     return nlp
 
 
@@ -99,7 +99,7 @@ def test_only_the_listed_edits_change_a_turn_and_never_code_or_a_quotation(train
 def test_a_head_of_a_later_format_is_refused(trained):
     head = trained.get_pipe("follow_up_head")
     with pytest.raises(DialcorefError, match="format 9"):
-        head.from_bytes(head.to_bytes().replace(b'"version": 1', b'"version": 9'))
+        head.from_bytes(head.to_bytes().replace(b'"version": 2', b'"version": 9'))
 
 
 def test_the_step_adds_a_head_that_a_live_conversation_uses_too(tmp_path, chats):

@@ -52,8 +52,11 @@ def fit_head(
         # An example's weight is its chance of being in an epoch.
         stream = [one for one in _epochs(examples, epochs, chance) if chance.random() < one.weight]
         head.networks.append(_fit(Network(**head.sizes), _loss, stream))
-        classifier = Classifier(**head.classifier_sizes)
-        head.classifiers.append(_fit(classifier, _dependence_loss, _epochs(turns, epochs, chance)))
+        # A classifier has more weights and fewer examples, and soon learns them by heart.
+        labelled = _epochs(turns, epochs // 2, chance)
+        head.classifiers.append(
+            _fit(Classifier(**head.classifier_sizes), _dependence_loss, labelled)
+        )
     # As it will be once it is saved, in half precision.
     head.from_bytes(head.to_bytes())
 
