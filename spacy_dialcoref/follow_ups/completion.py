@@ -64,7 +64,7 @@ class Draft:
         self._is_fragment = is_fragment(talk, self._turn)
         need = dependence(head, talk, self._turn) if head else None
         if need is not None and self._is_fragment:
-            need = max(need, _DEPENDENT)
+            need = max(need, _SURE_EDIT)
         self._need, self._is_complete = need, need is not None and need < _DEPENDENT
         self._head_threshold, self._link_threshold = _HEAD_THRESHOLD, LINK_THRESHOLD
         if threshold is not None:

@@ -52,6 +52,6 @@ class Classifier(nn.Module):
 
 
 def pool(words: Tensor, lengths: list[int]) -> Tensor:
-    """From (all words, width), none below 0, to each turn's maximum and mean: (turns, 2 * width)."""
+    """(all words, width), none below 0, to each turn's maximum and mean: (turns, 2 * width)."""
     padded = pad_sequence(list(words.split(lengths)), batch_first=True)
     return torch.cat([padded.amax(1), padded.sum(1) / torch.tensor(lengths)[:, None]], 1)

@@ -44,6 +44,6 @@ def deixis_edits(talk: Talk, turn: int) -> Iterator[tuple[int, Edit]]:
         sentence = next(s for s in dialogue.utterances if s.start <= at < s.end)
         is_request = talk.words[sentence.end - 1] == "?" or talk.words[sentence.start] in _REQUESTS
         text = " ".join(map(dialogue.text_of, link.antecedents))
-        if is_request and "?" not in text and talk.beside(at, 1) not in lexicon.CLITICS:
-            if edit := quotation(talk, at + 1, text, confidence(link.score)):
-                yield at, edit
+        edit = quotation(talk, at + 1, text, confidence(link.score))
+        if edit and is_request and "?" not in text and talk.beside(at, 1) not in lexicon.CLITICS:
+            yield at, edit

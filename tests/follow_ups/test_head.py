@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from spacy_dialcoref.rewriting.edits import apply_edits
 from spacy_dialcoref.training.rewrites.added_words import tally_added_words
 from spacy_dialcoref.training.rewrites.chats import Line, dialogue_of, read_invented
 from spacy_dialcoref.training.rewrites.fitting import Reading, fit_head
+from spacy_dialcoref.training.rewrites.flagged_turns import report_flags
 
 HERE = Path(__file__).parent
 TINY = HERE.parent / "pipeline" / "version-1"
@@ -60,11 +62,16 @@ def encoder():
         yield
 
 
-@pytest.fixture(scope="module")
-def trained(chats, encoder):
+def bare_encoder():
     # These components know one dialogue, and would only add noise.
     untaught = ["mention_extractor", "dialogue_coref", "nonref_filter"]
-    nlp = spacy.load(TINY / "pipeline", exclude=[*untaught, "deixis_resolver", "bridging_resolver"])
+    untaught += ["deixis_resolver", "bridging_resolver"]
+    return spacy.load(TINY / "pipeline", exclude=untaught)
+
+
+@pytest.fixture(scope="module")
+def trained(chats, encoder):
+    nlp = bare_encoder()
     prefixes = [chat[:end] for chat in chats for end in range(2, len(chat) + 1)]
     talks = read_talks(nlp, map(dialogue_of, prefixes))
     readings = [Reading(chat, talk, 1.0) for chat, talk in zip(prefixes, talks, strict=True)]
@@ -76,6 +83,14 @@ def test_it_learns_each_kind_of_gap(trained, chats):
     asked = [chat[:end] for chat in chats for end in range(1, len(chat) + 1)]
     found = [standalone(trained, dialogue_of(chat)) for chat in asked]
     assert found == [chat[-1].rewrite for chat in asked]
+
+
+def test_a_head_that_release_0_2_0_saved_still_knows_them(chats):
+    nlp, saved = bare_encoder(), HERE.parent / "release" / "0.2.0" / "follow_up.head"
+    head = nlp.add_pipe("follow_up_head").from_bytes(saved.read_bytes())
+    head.from_bytes(head.to_bytes())
+    test_it_learns_each_kind_of_gap(nlp, chats)
+    assert follow_up(nlp, [("user", "What is gout?"), ("user", "What about tea?")]).unresolved
 
 
 def test_only_the_listed_edits_change_a_turn_and_never_code_or_a_quotation(trained):
@@ -115,7 +130,7 @@ def test_the_step_adds_a_head_that_a_live_conversation_uses_too(tmp_path, chats)
     assert live.standalone() == ""
     for count, turn in enumerate(turns, 1):
         live.add(*turn)
-        assert live.follow_up(threshold=0.0) == follow_up(nlp, turns[:count], threshold=0.0)
+        assert live.standalone(threshold=0.0) == standalone(nlp, turns[:count], threshold=0.0)
     assert live.follow_up(threshold=0.0).edits and not live.follow_up(threshold=1.0).edits
 
 
@@ -123,3 +138,11 @@ def test_the_measure_counts_only_words_that_an_earlier_turn_has():
     chat = [Line("What are barn owls?", ""), Line("Where?", "Where do barn owls nest?")]
     tally = tally_added_words([chat], lambda dialogue: "Where is the owl of Athens?")
     assert str(tally) == "F 50.0, precision 50.0, recall 50.0"
+
+
+def test_the_measure_of_flags_tells_the_two_kinds_of_turn_apart():
+    chat = [Line("Hi.", "Hi."), Line("Why?", "Why?", True), Line("More!", "More!", True)]
+    chat += [Line("Who was Chopin?", "Who was Chopin?")]
+    report = report_flags([chat], partial(follow_up, spacy.blank("en")))
+    assert "Of 2 turns that need their history, 50.0% are completed or flagged" in report
+    assert "Of 1 complete turns, 100.0% are unchanged" in report

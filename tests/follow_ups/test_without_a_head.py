@@ -111,3 +111,11 @@ def test_an_item_of_a_list_is_named(blank, answer, question, expected):
 def test_edits_count_the_turns_that_history_leaves_out(blank):
     chat = [("user", "Hi."), ("user", "Kettles?"), ("assistant", BULLETS), ("user", "The first?")]
     assert [edit.turn for edit in follow_up(blank, chat, history=1).edits] == [3]
+
+
+def test_a_long_chat_is_read_in_part_unless_history_is_given(blank):
+    chatter = [("user", "Hm."), ("assistant", "Take your time over the choice. " * 6)] * 2
+    chat = [("user", "Kettles?"), ("assistant", BULLETS + "\n" + "All boil fast. " * 20), *chatter]
+    chat.append(("user", "Is the first one cheap?"))
+    assert [found.text for found in follow_up(blank, chat).unresolved] == ["the first one"]
+    assert standalone(blank, chat, history=6) == "Is Alto 2 cheap?"

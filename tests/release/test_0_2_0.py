@@ -3,6 +3,7 @@
 That release wrote 0.2.0/, so never write it again. `docs.spacy`, `output.jsonl` and `chunks.jsonl`
 hold the same results of its small preset. Beside each live state is its `dialogue`. `small.state`
 is that preset's. `far.state` is long enough to have far mentions, and is of 0.1.0's tiny pipeline.
+So is `follow_up.head`, which tests/follow_ups/test_head.py reads.
 """
 
 import json
