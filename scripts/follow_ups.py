@@ -24,8 +24,6 @@ from spacy_dialcoref.training.rewrites.flagged_turns import report_flags
 NAME = "follow_up_head"
 # CANARD is nearly all "he" for an article's title, and GECOR all restaurants, so they count less.
 CORPUS_WEIGHT = 0.3
-# Under 1, so that they do not teach the classifiers: few people word a question as a rewrite does.
-CHANGE_WEIGHT = 0.9
 BATCH = 32
 # A chat, its weight, and the first turn to learn from.
 Labelled = tuple[chats.Chat, float, int]
@@ -37,12 +35,11 @@ def training_chats(own: list[chats.Chat], invented: Path, assets: Path) -> list[
     # Each turn is read without those after it, as it is in use.
     ending = [chats.as_read(prefix) for chat in own for prefix in chats.prefixes(chat)]
     ending += chats.after_openings(own, single, seed=0)
-    changes = chats.changes_of_subject(own, count=400, seed=0)
+    ending += chats.changes_of_subject(own, count=400, seed=0)
     canard = [*chats.read_canard(assets / "canard/dev.json", answered=0.3, seed=0)][:220]
     gecor = chats.read_gecor(assets / "gecor/CamRest676_annotated.json", dialogues=50, seed=0)
     return [
         *((chat, 1.0, len(chat) - 1) for chat in ending),
-        *((chat, CHANGE_WEIGHT, len(chat) - 1) for chat in changes),
         *((chat, CORPUS_WEIGHT, 0) for chat in [*canard, *gecor]),
     ]
 

@@ -37,8 +37,9 @@ def follow_up(
     if not (numbers := turns_to_read(turns, history)):
         return FollowUp("")
     [talk] = read_talks(nlp, [Dialogue("dialogue", tuple(turns[number] for number in numbers))])
-    settings: dict[str, Any] = {"threshold": threshold, "descriptions": descriptions}
-    return finish(talk, head_of(nlp), numbers[-1], style=style, **settings)
+    return finish(
+        talk, head_of(nlp), numbers[-1], style=style, threshold=threshold, descriptions=descriptions
+    )
 
 
 def standalone(

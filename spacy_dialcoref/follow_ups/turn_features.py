@@ -59,9 +59,7 @@ TURN_FEATURES: dict[str, Callable[[Context], Values]] = {
     "shared_subject": _shared_subject,
     "turn_links": _turn_links,
     "compares": lambda c: [not COMPARING.isdisjoint(c.words)],
-    "function_words": lambda c: [
-        w in c.words for w in "? of the i about there which other".split()
-    ],
+    "function_words": lambda c: [word in c.words for word in _MARKERS],
     "first_word": lambda c: [c.words[0] == w for w in ("what", "how", "why", "who", "tell")],
 }
 
