@@ -24,23 +24,28 @@ from spacy_dialcoref.training.rewrites.flagged_turns import report_flags
 NAME = "follow_up_head"
 # CANARD is nearly all "he" for an article's title, and GECOR all restaurants, so they count less.
 CORPUS_WEIGHT = 0.3
+# No single turn takes a phrase from its chat, so at full weight they teach the head to add none.
+SINGLE_WEIGHT = 0.3
 BATCH = 32
-# A chat, its weight, and the first turn to learn from.
-Labelled = tuple[chats.Chat, float, int]
+# A Reading, less its talk.
+Labelled = tuple[chats.Chat, float, int, bool]
 
 
 def training_chats(own: list[chats.Chat], invented: Path, assets: Path) -> list[Labelled]:
     """More of the corpora takes longer to encode, and teaches no more."""
-    single = [line for chat in chats.read_folder(invented / "single-turns") for line in chat]
+    lines = [line for chat in chats.read_folder(invented / "single-turns") for line in chat]
+    single = chats.after_openings(own, lines, seed=0)
     # Each turn is read without those after it, as it is in use.
     ending = [chats.as_read(prefix) for chat in own for prefix in chats.prefixes(chat)]
-    ending += chats.after_openings(own, single, seed=0)
-    ending += chats.changes_of_subject(own, count=400, seed=0)
+    changes = chats.changes_of_subject(own, count=400, seed=0)
     canard = [*chats.read_canard(assets / "canard/dev.json", answered=0.3, seed=0)][:220]
     gecor = chats.read_gecor(assets / "gecor/CamRest676_annotated.json", dialogues=50, seed=0)
     return [
-        *((chat, 1.0, len(chat) - 1) for chat in ending),
-        *((chat, CORPUS_WEIGHT, 0) for chat in [*canard, *gecor]),
+        *((chat, 1.0, len(chat) - 1, True) for chat in ending),
+        *((chat, SINGLE_WEIGHT, len(chat) - 1, True) for chat in single),
+        # Few people word a question as a rewrite does, and the corpora do not label what is open.
+        *((chat, 1.0, len(chat) - 1, False) for chat in changes),
+        *((chat, CORPUS_WEIGHT, 0, False) for chat in [*canard, *gecor]),
     ]
 
 
@@ -55,7 +60,9 @@ def train(
 ) -> None:
     own = chats.read_folder(invented)
     labelled = (
-        [(chat, 1.0, 0) for chat in own[:8]] if smoke else training_chats(own, invented, assets)
+        [(chat, 1.0, 0, True) for chat in own[:8]]
+        if smoke
+        else training_chats(own, invented, assets)
     )
     nlp = load_pipeline(model, gpu_id)
     if NAME in nlp.component_names:
@@ -65,9 +72,9 @@ def train(
     readings = []
     for batch in minibatch(tqdm(labelled, desc="Resolving", unit=" chats", disable=None), BATCH):
         talks = read_talks(nlp, (chats.dialogue_of(chat) for chat, *_ in batch))
-        for (chat, weight, first), talk in zip(batch, talks, strict=True):
+        for (chat, *rest), talk in zip(batch, talks, strict=True):
             talk.vectors = talk.vectors.astype("float16")
-            readings.append(Reading(chat, talk, weight, first))
+            readings.append(Reading(chat, talk, *rest))
     fit_head(head, readings, networks=1 if smoke else 4, epochs=8, seed=0)
     # Copied and not saved anew, so that the other components stay as they are, byte for byte.
     with replacing_folder(output) as draft:

@@ -25,7 +25,7 @@ LINK_THRESHOLD = 0.5
 _SURE_LINK = 0.8
 # From this chance that a turn needs its history, it is flagged unless it is completed. Under the
 # lower one it is not even searched for gaps.
-_DEPENDENT, _INDEPENDENT = 0.6, 0.1
+_DEPENDENT, _INDEPENDENT = 0.55, 0.1
 # What was left unsaid is worth a guess, though the turn then stays flagged. A turn that seems
 # complete gets only a sure edit.
 _GUESS, _SURE_EDIT = 0.3, 0.6
@@ -64,7 +64,7 @@ class Draft:
         self._is_fragment = is_fragment(talk, self._turn)
         need = dependence(head, talk, self._turn) if head else None
         if need is not None and self._is_fragment:
-            need = max(need, _DEPENDENT)
+            need = max(need, _SURE_EDIT)
         self._need, self._is_complete = need, need is not None and need < _DEPENDENT
         self._head_threshold, self._link_threshold = _HEAD_THRESHOLD, LINK_THRESHOLD
         if threshold is not None:

@@ -24,12 +24,16 @@ _MISREAD = 0.2
 
 
 class Reading(NamedTuple):
-    """weight: how much each turn counts. first: the first turn to learn from."""
+    """weight: how much each turn counts in choosing a phrase. first: the first turn to learn from.
+
+    teaches_need: whether its turns also show the classifiers which ones need their history.
+    """
 
     chat: Chat
     talk: Talk
     weight: float
     first: int = 0
+    teaches_need: bool = True
 
 
 class Example(NamedTuple):
@@ -50,7 +54,7 @@ class _Change(NamedTuple):
 
 
 def examples_of(head: FollowUpHead, reading: Reading) -> Iterator[Example]:
-    chat, talk, weight, first = reading
+    chat, talk, weight, first, _ = reading
     vectors, chance = head.reduce(talk.vectors), random.Random(chat[-1].text)
     talk.filled.clear()
     for turn, line in enumerate(chat):

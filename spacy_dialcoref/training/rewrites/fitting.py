@@ -28,8 +28,7 @@ N = TypeVar("N", bound=torch.nn.Module)
 def fit_head(
     head: FollowUpHead, readings: Sequence[Reading], *, networks: int, epochs: int, seed: int
 ) -> None:
-    """Only readings of full weight teach the classifiers: the corpora do not label what is open."""
-    chosen = [reading for reading in readings if reading.weight >= 1]
+    chosen = [reading for reading in readings if reading.teaches_need]
     head.mean, head.axes, head.wide_axes = _principal_axes(chosen)
     examples = [example for reading in readings for example in examples_of(head, reading)]
     if not examples:
@@ -39,7 +38,7 @@ def fit_head(
     head.sizes |= {"offer": candidates.shape[1], "hidden": _HIDDEN}
     turns = [
         (rows_of(talk, turn, head.features, head.mean, head.wide_axes), line.needs_history)
-        for chat, talk, _, first in chosen
+        for chat, talk, _, first, _ in chosen
         for turn, line in enumerate(chat)
         if turn >= max(first, 1) and line.rewrite
     ]
@@ -96,7 +95,7 @@ def _loss(network: Network, batch: list[Example]) -> Tensor:
 def _principal_axes(readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
     """The mean of the words' vectors, and the two (width, components) maps that reduce them."""
     # With the turn before, which is often an answer.
-    parts = [talk.vectors[talk.span(max(first - 1, 0)).start :] for _, talk, _, first in readings]
+    parts = [r.talk.vectors[r.talk.span(max(r.first - 1, 0)).start :] for r in readings]
     vectors = torch.from_numpy(numpy.concatenate(parts)).float()
     all_variances, axes = torch.linalg.eigh(vectors.T.cov())
 
