@@ -110,7 +110,7 @@ def test_a_dataset_from_parquet_to_parquet(address, tmp_path, run, chats, model,
     parquet.write_table(
         Table.from_pylist([{"id": "of an earlier run"}]), tmp_path / "out/0.parquet"
     )
-    page = Path(__file__).parents[2] / "docs/scale.md"
+    page = Path(__file__).parents[2] / "docs/recipes.md"
     result = python("-c", DATASET, address, page, tmp_path / "in.parquet", model, tmp_path / "out")
     assert result.returncode == 0, result.stderr
     written = parquet.read_table(tmp_path / "out").to_pylist()

@@ -50,7 +50,7 @@ def test_a_worker_forked_after_a_call_with_two_threads_loads_saves_predicts_and_
 
 
 def test_the_chatbot_recipe_is_safe_with_threads(small):
-    page = (Path(__file__).parents[2] / "docs/recipes.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/live.md").read_text(encoding="utf-8")
     [recipe] = [block for block in page.split("```") if "def handle(" in block]
     exec(
         recipe.removeprefix("python"), names := {"nlp": small, "LiveConversation": LiveConversation}
