@@ -1,4 +1,4 @@
-"""CoNLL-U with coreference in the MISC column, as in CorefUD and GUM (see docs/corefud.md)."""
+"""CoNLL-U with coreference in the MISC column, as in CorefUD and GUM (see docs/formats.md)."""
 
 from .reader import read_corefud
 from .writer import write_corefud

@@ -1,4 +1,4 @@
-"""Annotated dialogues in a bracket notation that is quick to write (docs/markup.md)."""
+"""Annotated dialogues in a bracket notation that is quick to write (docs/formats.md)."""
 
 from .grammar import opens_notation
 from .reader import read_notation
