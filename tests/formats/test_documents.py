@@ -2,13 +2,14 @@
 
 import io
 import json
+import re
 import zipfile
 from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from spacy_dialcoref import InputError, read
+from spacy_dialcoref import DialcorefWarning, InputError, read
 from spacy_dialcoref.formats.transcripts.turn_finding import find_turns
 
 DOCUMENTS = Path(__file__).with_name("documents")
@@ -191,3 +192,79 @@ def test_a_reply_that_was_cut_off_is_refused(reply):
 def test_pages_in_a_list_are_one_conversation():
     pages = [json.loads(line) for line in (DOCUMENTS / "meet-pages.jsonl").read_text().splitlines()]
     assert said(pages) == EXPECTED["meet-pages.jsonl"]
+
+
+TIMED = [
+    "{0} ({2}): {1}\n",
+    "[{2}] {0}: {1}\n",
+    "{0} {2}\n{1}\n\n",
+    "{2} {0}: {1}\n",
+    "{0}: {2}\n\n{1}\n\n",
+    "{2}\n{0}: {1}\n\n",
+]
+
+
+def timed(template, third):
+    times = ["00:20:10", "00:20:40", third, "00:21:30", "00:22:00", "00:22:10"]
+    return "".join(template.format(*turn, time) for turn, time in zip(VAN * 2, times, strict=True))
+
+
+@pytest.mark.parametrize("template", TIMED)
+@pytest.mark.parametrize("time", ["00: 21:06", "00:21;06", "0O:21:06", "00:2106"])
+def test_a_mistyped_time_is_read_like_its_neighbours(template, time):
+    (mistyped,), (good,) = (read(io.StringIO(timed(template, t))) for t in (time, "00:21:06"))
+    assert mistyped == good
+
+
+@pytest.mark.parametrize("template", TIMED[:3])
+def test_a_label_whose_time_is_past_mending_is_pointed_out(template):
+    with pytest.warns(DialcorefWarning, match=r":[37]: took 'Mara' for speech; .* --speakers"):
+        said(timed(template, "00:211:06"))
+
+
+def test_a_number_after_a_numbered_speaker_is_no_mistyped_time():
+    text = "[0:05]\nSpeaker 2: How many?\n[0:10]\nSpeaker 1: 20 of them.\n[0:15]\nSpeaker 2: Good."
+    assert said(text)[1] == ["Speaker 1", "20 of them."]
+
+
+@pytest.mark.parametrize(
+    "template", ["**{0}**\n{1}\n\n", "**{0}**\n\n{1}\n\n", "## {0}\n\n{1}\n\n"]
+)
+def test_names_that_may_be_headings_are_pointed_out(template):
+    content = "".join(template.format(*turn) for turn in VAN[:2])
+    with pytest.warns(DialcorefWarning) as warnings:
+        said(content)
+    assert any(re.search(":1: took 'Mara' .* --speakers", str(w.message)) for w in warnings)
+    assert said(content, speakers=["Mara", "Ines"]) == VAN[:2]
+
+
+def test_two_roles_in_bold_are_speakers():
+    content = "**Interviewer**\nWhy?\n\n**Speaker 2**\nIt leaks."
+    assert said(content) == [["Interviewer", "Why?"], ["Speaker 2", "It leaks."]]
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "#9{1} Posted by: {0}",
+        "## \\#{1} Posted by: {0} Posted at: 2025-03-04T09:00:0{1}.5Z Reads: 1{1}",
+        "Comment #{1} by {0} | 4 March 2025",
+        "**Reply by {0}** on March 4, 2025 9:00 AM",
+    ],
+)
+def test_a_forums_bylines(byline):
+    posts = [["kiln_9", "It leaks."], ["Tarn", "Note: where?"], ["bo", "At the door."]]
+    lines = (f"{byline.format(name, n)}\n\n{text}\n\n" for n, (name, text) in enumerate(posts))
+    assert said("".join(lines)) == posts
+
+
+def test_bylines_below_their_words_are_refused():
+    with pytest.raises(InputError, match=r":2: lines like 'Posted by: Mara"):
+        said(van("{1}\nPosted by: {0}\n\n"))
+
+
+def test_names_in_a_field_are_refused_until_they_are_given():
+    content = van("Author: {0}\n{1}\n\n") * 2
+    with pytest.raises(InputError, match=r":1: lines like 'Author: Mara' .* --speakers"):
+        said(content)
+    assert said(content, speakers=["Mara", "Ines"]) == joined(VAN * 2)

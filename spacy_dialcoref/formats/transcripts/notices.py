@@ -60,7 +60,6 @@ NOTICES = {
     "A chat room": (" join| quit",
         rf"^\[?(?={DATE}){STAMP}\]? (?:\*\w[^:*\n]*$|[^\s:]+ "
         r"(?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b).*"),
-    "A forum": (r"Post(?:ed)? by \S+ on \d", r"Post(?:ed)? by (?=\S+ on \d.{5,30}$)"),
     "Numbered lines": (r"\[(\d+)\] .*\n+\[(?!\1\])(\d\d+)\] .*\n+\[(?!\1\]|\2\])\d\d+\] ",
         r"^\[\d+\]"),
     "Named fields": (r"Speaker: .{1,60}(?:\n|[|,] )(?:Text|Time|Timestamp|Start): ",

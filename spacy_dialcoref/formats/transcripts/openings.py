@@ -60,6 +60,11 @@ _NEEDED = {":": ":：", "bracket": "[<({【", "time": _T, "sign": "-–—>|=~»
 _ENCLOSED = re.compile(
     r"\[([^\[\]]+)\]|<[@+%~& ]?([^<>/]+)>|\(((?:[^()]|\([^()]*\))+)\)|\{([^{}]+)\}|【(.+)】"
 )
+# "#90 Posted by: mara | 9:00", or any other field whose value is a name.
+_FIELD = _compile(
+    r"(?:\d+\W+)?(?:(?P<by>(?:Answer|Comment|Message|Post|Repl)\w* (?:#?\d+ )?by)[:E]*|[\w ]+E*:E*)"
+    r" +E*(?P<name>[^:|TE]{1,60}?)E*(?:(?<![.?!,])$|(?: \w+ed)?(?: at| on)?[:,|(E -]+T)"
+)
 _BULLETS = str.maketrans(
     "*•+" + BULLET + HEADING + QUOTATION, "----#>", f" \t\0{EMPHASIS}{_T}:|~\u200e"
 )
@@ -107,6 +112,12 @@ def read_opening(
         labels.append(Label("", indent + before.end(), *_values(written), is_timed=True))
         prefix = prefix[: prefix.index(_T)] + prefix[before.end() :]
     lead = re.sub(r"\d+[.)]?", "1", prefix.translate(_BULLETS))[:1] if prefix else ""
+    field = _FIELD.match(head, start) if len(shapes) > 1 and (speakers or " by" in head) else None
+    if field and (field["by"] or field["name"] in (speakers or ())):
+        when = _values([time[0] for time in times])
+        labels.append(Label(field["name"], len(line), *when, "field", lead, bool(times)))
+        if field["by"]:
+            return labels
     for shape in (*shapes, "space") if speakers and len(shapes) > 1 else shapes:
         if shape in _NEEDED and not any(map(head.__contains__, _NEEDED[shape])):
             continue

@@ -27,11 +27,14 @@ BLANK = f" \t\0{EMPHASIS}"
 Found = dict[int, Label]
 
 _ENOUGH = 2
+# Whatever stands in these shapes is a name, however little it looks like one.
+_NICKNAMES = ("<", "field")
 _SAMPLE = 1000
 _ASSISTANTS = ASSISTANT_ROLES - {"bot"} | {"chatgpt", "claude", "copilot", "gemini"}
 _VALUE = re.compile(r"(?:[\d$£€]|http).{0,200}(?<![.?!])$")
 _OPENS_LOW = re.compile(r"[a-z\d]").match
 _TITLED = re.compile(r"(?:Mr|Mrs|Ms|Dr|Chair\w*|Senator|Secretary|The)\b")
+_DIGITS = re.compile(r"\d+(?:[:;.,'] ?\d+)+")
 _FENCE = re.compile(r"(?:^|\s)(```+|~~~+)[\w+#-]*\s*$")
 
 
@@ -136,7 +139,7 @@ def learn(
     if len(lines) > _SAMPLE and len(shapes) > 1:
         found = learn(lines[:_SAMPLE], speakers, shapes)[1].labels
         used = {":", *(label.shape.split()[0] for label in found.values())}
-        used |= set() if found else {"time", "["}
+        used |= set() if found and "field" not in used else {"time", "["}
         shapes = [s for s in shapes if s in used or (s == "bracket" and used & set("[<({【"))]
     page = Page(lines, speakers, shapes)
     patterns = [_pattern(page, shape, found) for shape, found in page.by_shape.items()]
@@ -182,7 +185,7 @@ def _pattern(page: Page, shape: str, found: Found) -> Pattern:
             for at, label in found.items()
             if (name := given.get(label.name.casefold()) or given.get(label.key))
         }
-    elif shape not in ":<":
+    elif shape not in (":", *_NICKNAMES):
         # A heading has a body, which a row of a timetable or a list of people does not.
         found = {at: label for at, label in found.items() if _has_body(page, at, found)}
     if not found or (page.speakers is not None and not given):
@@ -204,18 +207,27 @@ def _pattern(page: Page, shape: str, found: Found) -> Pattern:
         for at, label in sorted(labels.items())
         if not any(habit.has(page, at, label) for habit in plain)
     }
-    if not labels or not (given or _is_conversation(page, shape, labels, marks)):
-        return Pattern({}, {})
     counts = Counter(label.key for label in labels.values())
+    if not labels or not (given or _is_conversation(page, shape, labels, marks)):
+        # Names that are set off, but never come again, may as well be headings.
+        are_names = len(counts) > 1 and all(likeness(x.name) >= NAME for x in labels.values())
+        is_set_off = "emphasis" in marks or all(x.lead == "#" for x in labels.values())
+        return Pattern({}, labels, 1e-9) if are_names and is_set_off else Pattern({}, {})
     strength = sum(
         max(scores.get(at, 0), 1) * (1 if counts[label.key] > 1 else 0.3)
         for at, label in labels.items()
     )
     # Whatever opens the text has the first claim: the rest may be inside its messages.
     strength *= (1 - min(labels) / len(page.lines)) * (2 if min(labels) == page.written[0] else 1)
-    strength *= 1 if shape in ":<" else 0.8 if marks or shape == "[" else 0.3
+    strength *= 1 if shape in (":", *_NICKNAMES) else 0.8 if marks or shape == "[" else 0.3
     near = (at for at in found.keys() - labels.keys() if scores[at] >= _ENOUGH - 2)
     doubts = {at: found[at] for at in sorted(near) if likeness(found[at].name) >= NAME}
+    # A speaker beside digits that are no time is a label gone wrong.
+    for at in page.openings.keys() - labels.keys() if "time" in marks else ():
+        line, count = _DIGITS.subn("0:00", page.lines[at][:80], 1)
+        for label in read_opening(line) if count and at not in found else ():
+            if label.is_timed and label.shape == shape and label.key in counts:
+                doubts[at] = label
     return Pattern(labels, doubts, strength * (10 if is_chat(labels) else 1))
 
 
@@ -273,12 +285,12 @@ def _scores(page: Page, shape: str, found: Found) -> tuple[dict[int, int], dict[
         is_bare = shape in ("stop", "alone") and name.istitle()
         is_sentence = is_bare and shape == "stop" and not _TITLED.match(name)
         is_asked = above.endswith("?") and (is_dense or name.istitle())
-        least = WORD if is_marked else CLAUSE if is_logged or shape == "<" else NO_NAME
+        least = WORD if is_marked else CLAUSE if is_logged or shape in _NICKNAMES else NO_NAME
         is_initials = habits.get("capitals") and name.isupper() and len(name) < 4
         evidence = {
             "its name": max(likeness(label.name), NAME if is_initials else least),
             "the file's habits": sum(habit_points),
-            "a nickname or a log's entry": 3 * (shape == "<") + bool(is_logged),
+            "a nickname or a log's entry": 3 * (shape in _NICKNAMES) + bool(is_logged),
             "a heading with no time": -3 * (shape != ":" and is_timed > label.is_timed),
             "it recurs": 2 * (not is_once),
             "nearly every line has this shape": 2 * is_dense,
@@ -325,7 +337,7 @@ def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) ->
     if shape == ":":
         is_known = recurring or any(map(is_role, counts)) or "time" in marks
         return bool(is_known) or before <= max(len(labels), len(page.written) / 10)
-    if shape == "<" or is_chat(labels):
+    if shape in _NICKNAMES or is_chat(labels) or (marks and all(map(is_role, counts))):
         return len(labels) > 1 or not before
     if not any(likeness(label.name) >= NAME for label in labels.values()):
         return False

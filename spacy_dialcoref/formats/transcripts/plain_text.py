@@ -23,6 +23,7 @@ _NUMBERED = re.compile(
     rf"|transcript) #?\d+[-=#*\]: {EMPHASIS}]*$"
 )
 _RULE = re.compile(r"(?m)^[-=*_]{3,} *$")
+_WRITER = re.compile(r"(?i)\W*(?:author|by|from|name|poster|sender|user ?name)\W*:\W*(.{0,40}\w)")
 _FIRST_WORDS = re.compile(r"(?:\d+\. )?\W*(\w\S*)(?: \S+){0,2}? (?:[A-Z][a-z]|I\b)")
 
 
@@ -65,7 +66,8 @@ def _read(text: str, id: str, line: int, source: Source) -> Dialogue:
     warn_of_title({line + at: page.lines[at] for at in unspoken}, source)
     for at, label in doubts.items():
         advice = "if it is a speaker, name them all with --speakers"
-        source.warn(f"took {quote(label.name)} for speech; {advice}", line + at, once="label")
+        taken = "a title" if at in unspoken else "speech"
+        source.warn(f"took {quote(label.name)} for {taken}; {advice}", line + at, once="label")
     for name, usual in spellings.items():
         source.warn(f"took the speaker {quote(name)} for {quote(usual)}", once="spelling")
     if absent := set(source.speakers or ()) - {passage.speaker for passage in passages}:
@@ -84,6 +86,9 @@ def _left_in_text(found: Findings, text: str) -> int | None:
     page, labels, taken = found.page, found.labels, {*found.labels, *found.unspoken}
     if is_chat(labels):
         return None
+    # Some blogs sign a comment below it.
+    if labels and (last := labels.get(page.written[-1])) and last.shape == "field":
+        return min(labels)
     least = max(4, len(labels) / 4, len(page.written) / 20)
     unowned = sum(end - start for speaker, start, end, *_ in found.passages if speaker is None)
     is_unowned = unowned > sum(end - start for _, start, end, *_ in found.passages) / 2
@@ -98,6 +103,9 @@ def _left_in_text(found: Findings, text: str) -> int | None:
         if is_unowned or shape in (":", "time", "time alone")
         if shape not in ("stop", "alone") or len(shaped) > len(rest) / 3
     ]
+    # A name as the value of a field, with the words below it.
+    if len({label.key for label in labels.values()}) < 2:
+        groups.append({at: m[1] for at in page.below if (m := _WRITER.fullmatch(page.text(at)))})
     # A name with only a space after it: `Mara We left early.`
     words = {at: word[1] for at, line in rest.items() if (word := _FIRST_WORDS.match(line))}
     few = {word for word, count in Counter(words.values()).most_common(8) if count > 1}

@@ -21,6 +21,10 @@ _PLAIN |= dict.fromkeys(map(ord, "\0\x11\xa0\u202f\ufeff"), " ")
 _SPEECH = re.compile(r"[^\0\s](?:[^\0]*[^\0\s])?")
 _INLINE = re.compile(r"(?<=[.?!…]) (?=([A-Z]\w*(?: [A-Z\d]\w*)?): )")
 _INLINE_TIME = re.compile(r"\[(?:\d\d?:)?\d\d:\d\d(?:\.\d+)?\]")
+_FIRST_TIME = re.compile(
+    r"(?m)^.{0,80}?(?<![\w:.])(?=[\dO .]{1,5}[:;])([\dO]\d?O?(?:(?: ?[:;] ?|\.?)[\dO]{2}){1,2})\b"
+)
+_is_clock = re.compile(r"\d\d?(?::\d\d)+").fullmatch
 _FIELD = re.compile(rf"(?ix)\W*(?:(?:{FIELDS})\W*?(?::|$)|\w[\w\ ]{{0,30}}:\W+http\S+$)")
 _APPENDIX = re.compile(
     rf"(?ix)\W*(?:{FIELDS}|action\ items|conclusions?|consensus|resolutions?|summary)\W*"
@@ -67,7 +71,7 @@ def find_turns(
 
 def find_passages(text: str, speakers: Collection[str] | None = None) -> Findings:
     text = _one_turn_a_line(text.replace("\r\n", " \n").translate(_PLAIN))
-    text, vendors = without_notices(text)
+    text, vendors = without_notices(_with_times_mended(text))
     lines = text.split("\n")
     page, (labels, doubts, _) = learn(lines, speakers)
     notes = _end_of_notes(page, labels)
@@ -93,7 +97,7 @@ def find_passages(text: str, speakers: Collection[str] | None = None) -> Finding
         passages += [Passage(speaker, *s, time, until) for s in spans or [(start,) * 2] * is_empty]
     prompts = set() if speakers else prompts_among([passage.speaker for passage in passages])
     passages = [passage for passage in passages if passage.speaker not in prompts]
-    doubts = {at: label for at, label in doubts.items() if at not in unspoken}
+    doubts = {at: label for at, label in doubts.items() if not labels or at not in unspoken}
     return Findings(passages, page, labels, doubts, sorted(unspoken), spellings)
 
 
@@ -107,6 +111,23 @@ def _one_turn_a_line(text: str) -> str:
     if len(order) == len(cast := set(order)) and not (order[1:] and all(map(is_role, order))):
         return text
     return _INLINE.sub(lambda match: "\n" if match[1] in cast else " ", text)
+
+
+def _with_times_mended(text: str) -> str:
+    """A mistyped time, like "00: 21:06", has the digits of the good times above and below it."""
+    times, pieces, done = list(_FIRST_TIME.finditer(text)), [], 0
+    for at, time in enumerate(times if len(times) > 2 else ()):
+        if _is_clock(time[1]):
+            continue
+        mended = re.sub(r"\B(?=(?:\d\d)+$)", ":", re.sub(r"\D", "", time[1].replace("O", "0")))
+        near = [mended if other is time else other[1] for other in times[max(at - 1, 0) : at + 2]]
+        are_alike = all(_is_clock(one) and len(one) == len(mended) for one in near)
+        # Fewer digits may be anything, as in "Speaker 1: 20 of them", unless they are in order.
+        if are_alike and (len(mended) == 8 or near == sorted(near)):
+            mended = mended.removeprefix("0" * (len(mended) > len(time[1]))).ljust(len(time[1]))
+            pieces += text[done : time.start(1)], mended if len(mended) == len(time[1]) else time[1]
+            done = time.end()
+    return "".join(pieces) + text[done:]
 
 
 def _end_of_notes(page: Page, labels: Found) -> int:
