@@ -14,7 +14,7 @@ from .records import Row, label, role_in
 from .times import seconds
 
 # Beside a text, these hold another turn.
-MORE_SPEECH = re.compile(
+_MORE_SPEECH = re.compile(
     r"(?:ai|agent|assistant|bot|user)?"
     r"(?:answer|completion|output|prompt|query|question|reply|response)(?:text)?"
 )
@@ -42,13 +42,13 @@ def check_rows(rows: Sequence[Row], source: Source) -> None:
                 cause = f"found no text among the keys {quote(', '.join(row.fields))}"
                 raise row.error(f"{cause}; name its key with --column text=NAME", source)
         elif not row.key("text"):
-            found = [k for k in _prose(row) if _is_more_speech(k) or not (keys or _ASIDE.search(k))]
+            found = [k for k in _prose(row) if is_more_speech(k) or not (keys or _ASIDE.search(k))]
             if found and str(role_of(row.fields)).lower() not in UNSPOKEN_ROLES:
                 cause = f"cannot tell whether {quote(found[0])} is this message's text"
                 raise row.error(f"{cause}; if so, give --column text={found[0]}", source)
         elif "text" not in source.columns and len(row.fields) > 1:
             first, text = row.key("text"), row.get("text")
-            for key in [*keys, *filter(_is_more_speech, row.fields)]:
+            for key in [*keys, *filter(is_more_speech, row.fields)]:
                 other = row.fields[key]
                 has_words = isinstance(other, str) and any(map(str.isalpha, other))
                 if isinstance(text, str) and has_words and other.strip() not in text:
@@ -124,8 +124,8 @@ def _unknown(row: Row) -> Iterator[str]:
     return (key for key in row.fields if key and key not in known)
 
 
-def _is_more_speech(key: str) -> bool:
-    return bool(MORE_SPEECH.fullmatch(simplify(key)))
+def is_more_speech(key: str) -> bool:
+    return bool(_MORE_SPEECH.fullmatch(simplify(key)))
 
 
 def _prose(row: Row) -> list[str]:

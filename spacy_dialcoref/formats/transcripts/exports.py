@@ -1,4 +1,4 @@
-"""The exports of chat programs whose text or order has to be put together."""
+"""Vendors' exports whose text or order has to be put together."""
 
 import html
 import re
@@ -10,6 +10,7 @@ import jmespath
 from ...errors import InputError
 from .columns import simplify
 from .messages import role_of, text_of
+from .times import seconds
 
 Record = dict[str, Any]
 
@@ -153,6 +154,47 @@ def _messages(items: Any, role: str) -> list[Record]:
     """A string, a part or a message, or a list of them. Those that have no role get this one."""
     items = items if isinstance(items, list) else [items]
     items = [{"content": item} if isinstance(item, str) else item for item in items]
-    items = [{"content": item} if isinstance(item, str) else item for item in items]
     items = [x if role_of(x) or "type" not in x else {"content": [x]} for x in items]
     return [item if role_of(item) else {"role": role, **item} for item in items]
+
+
+def google_words(response: Record) -> list[Record]:
+    """With speakers, the last result of a channel may say all of its words again."""
+    channels: dict[Any, list[Record]] = {}
+    for result in map(_simplified, response["results"]):
+        best = (result.get("alternatives") or [{}])[0]
+        said = [
+            {
+                "speaker": word.get("speakerlabel") or word.get("speakertag") or None,
+                "text": word["word"],
+                # A time of zero is left out.
+                "start": _google_time(word, "start") or (_google_time(word, "end") and 0),
+                "end": _google_time(word, "end"),
+            }
+            for word in map(_simplified, best.get("words") or ())
+        ]
+        if not said or not (best.keys() <= {"words"} or any(word["speaker"] for word in said)):
+            start = said[0]["start"] if said else None
+            end = said[-1]["end"] if said else _google_time(result, "resultend")
+            said = [{"speaker": None, "text": best.get("transcript"), "start": start, "end": end}]
+        new = [word | {"channel": result.get("channeltag")} for word in said]
+        words = channels.setdefault(result.get("channeltag"), [])
+        if words and new[0]["speaker"] is not None:
+            now, then = new[0]["start"], words[0]["start"]
+            is_same = all(word["speaker"] is None for word in words) or new[: len(words)] == words
+            if is_same if None in (now, then) else now <= then:
+                words.clear()
+        words += new
+    return [word for words in channels.values() for word in words]
+
+
+def _simplified(record: Record) -> Record:
+    """Google's libraries spell a key `speakerTag` or `speaker_tag`."""
+    return {simplify(key): value for key, value in record.items()}
+
+
+def _google_time(record: Record, name: str) -> float | None:
+    time = record.get(f"{name}time", record.get(f"{name}offset"))
+    if isinstance(time, dict):
+        return int(time.get("seconds", 0)) + time.get("nanos", 0) / 1e9
+    return seconds(time)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import iadd
 from typing import Any, TypeGuard
 
 from ...dialogue import Dialogue
@@ -9,13 +10,14 @@ from ...english.labels import could_be_name
 from ...errors import InputError
 from ..native import from_json, is_native
 from ..source import Source, quote
-from .accounting import MORE_SPEECH
+from .accounting import is_more_speech
 from .columns import Columns, find_columns, simplify
 from .grouping import Grouper
 from .json_values import json_values
+from .layouts import STREAM
 from .messages import CHAT_ROLES, UNSPOKEN_ROLES, role_of
 from .records import Row, label
-from .vendors import UnreadableFile, recognise, vendor_records
+from .vendors import recognise, vendor_records
 
 _REPLIES = frozenset({"replies", "comments", "children", "messages"})
 _NEXT_PAGE = ("has_more", "nextPageToken", "next_page_token", "@odata.nextLink")
@@ -40,20 +42,21 @@ def read_json(lines: Iterable[str], source: Source) -> Iterator[Dialogue]:
 
 def _pages_joined(values: Iterable[tuple[Any, int, bool]]) -> Iterator[tuple[Any, int, bool]]:
     """A page that names a next one goes on in the value after it, if that has the same list."""
-    held = None
-    for data, line, alone in values:
-        if held:
-            page, lists = held[0], [k for k, v in held[0].items() if v and isinstance(v, list)]
-            if isinstance(data, dict) and lists and all(type(data.get(k)) is list for k in lists):
-                for key in lists:
-                    page[key] += data[key]
-                data, line, alone = data | {key: page[key] for key in lists}, *held[1:]
+    values = iter(values)
+    for page, line, alone in values:
+        while _has_next(page) and (after := next(values, None)):
+            lists = [key for key, value in page.items() if value and isinstance(value, list)]
+            more = after[0] if isinstance(after[0], dict) else {}
+            if lists and all(isinstance(more.get(key), list) for key in lists):
+                page = more | {key: iadd(page[key], more[key]) for key in lists}
             else:
-                yield held
-        has_next = isinstance(data, dict) and any(map(data.get, _NEXT_PAGE))
-        if not (held := (data, line, alone) if has_next else None):
-            yield data, line, alone
-    yield from [held] if held else []
+                yield page, line, alone
+                page, line, alone = after
+        yield page, line, alone
+
+
+def _has_next(page: Any) -> bool:
+    return isinstance(page, dict) and any(map(page.get, _NEXT_PAGE))
 
 
 def _read_item(
@@ -90,9 +93,10 @@ def _read_item(
     try:
         if (found := _conversations(fields or item, name, source, line)) is None:
             _refuse_failure(fields, row.columns, is_alone=name == source.stem)
-    except UnreadableFile as error:
-        raise UnreadableFile(error.cause, source.name, line) from None
     except InputError as error:
+        # None of a stream is worth reading.
+        if error.cause.endswith(STREAM):
+            raise source.error(error.cause, line) from None
         if number and role_of(fields):
             grouper.spoil(row.error(error.cause, source), None)
         else:
@@ -124,8 +128,7 @@ def _conversations(
     """The id and the items of whatever `data` lists. None if it is an utterance."""
     layout = None if "text" in source.columns or "turns" in source.columns else recognise(data)
     if isinstance(data, list):
-        if data and isinstance(data[0], dict) and any(map(data[0].get, _NEXT_PAGE)):
-            data = [page for page, *_ in _pages_joined((page, line, False) for page in data)]
+        data = [page for page, *_ in _pages_joined((page, line, False) for page in data)]
         return [(name, vendor_records(layout, data) if layout else data)]
     columns = find_columns(data, source.columns)
     if not layout and not any(isinstance(value, list | dict) for value in data.values()):
@@ -145,7 +148,7 @@ def _conversations(
     lists = [key for key in columns.get("turns", ()) if isinstance(data[key], list)]
     if key := next((key for key in lists if data[key]), None):
         for other in () if "turns" in source.columns else data.keys() - {key}:
-            if data[other] and MORE_SPEECH.fullmatch(simplify(other)):
+            if data[other] and is_more_speech(other):
                 cause = f"there is speech in {quote(other)} as well as in {quote(key)}"
                 raise InputError(f"{cause}; to read only the list, give --column turns={key}")
         if all(isinstance(item, str) for item in data[key]):
@@ -165,7 +168,7 @@ def _conversations(
         inner = {name: inner.popitem()[1]}
     elif all(key.isdigit() and isinstance(value, dict) for key, value in inner.items()):
         return [(name, list(inner.values()))]
-    elif len(inner) < len(data) or any(map(MORE_SPEECH.fullmatch, inner)):
+    elif len(inner) < len(data) or any(map(is_more_speech, inner)):
         cause = f"there is speech in each of {quote(', '.join(inner))}"
         raise InputError(f"{cause}; choose with --column turns=NAME")
     nested = (_conversations(v, key, source, line) or [(key, [v])] for key, v in inner.items())

@@ -45,7 +45,11 @@ def _is_value(line: str) -> bool:
 
 
 def _parse(text: str, line: int, source: Source, *, alone: bool) -> Iterator[tuple[Any, int, bool]]:
-    text, first_line = _mend_surrogates(text.rstrip(), line, source), line
+    # JavaScript cuts emoji in two, and half of one can be neither tokenised nor saved.
+    if "\\u" in text and any(_ESCAPES.findall(text)):
+        source.warn("replaced half of a character with \ufffd", line, once="surrogate")
+        text = _ESCAPES.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], text)
+    text, first_line = text.rstrip(), line
     if text.count("[") + text.count("{") > source.limits.nesting:
         depth = max(accumulate(map(_STEPS.__getitem__, _BRACKET.findall(text))))
         source.limits.check("nesting", depth, "this JSON", source.name, line)
@@ -67,13 +71,3 @@ def _parse(text: str, line: int, source: Source, *, alone: bool) -> Iterator[tup
             raise source.error("this JSON is nested more deeply than Python reads", line) from None
         alone = alone and end == len(text)
         yield data, line, alone
-
-
-def _mend_surrogates(text: str, line: int, source: Source) -> str:
-    """JavaScript cuts emoji in two, and half of one can be neither tokenised nor saved."""
-    if "\\ud" not in text and "\\uD" not in text:
-        return text
-    mended = _ESCAPES.sub(lambda escape: "\\ufffd" if escape[1] else escape[0], text)
-    if mended != text:
-        source.warn("replaced half of a character with \ufffd", line, once="surrogate")
-    return mended

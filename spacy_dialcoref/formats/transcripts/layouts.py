@@ -6,7 +6,7 @@ What is in none of them goes to the general reader of records.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import exports, google
+from . import exports
 
 
 class JsonLayout(NamedTuple):
@@ -105,7 +105,7 @@ LAYOUTS: tuple[JsonLayout, ...] = (
         "results[].alternatives[0].timestamps[].{text: [0], start: [1], end: [2]}",
         are_words=True, voices="speaker_labels[].[from, speaker]"),
     JsonLayout("Google Speech-to-Text", "results[?alternatives]",
-        google.google_words, are_words=True),
+        exports.google_words, are_words=True),
     JsonLayout("Rev", "monologues[0].elements",
         "monologues[].{speaker: speaker_info.display_name || speaker_name || speaker,"
         " text: join('', elements[].value), start: (elements[].ts)[0],"

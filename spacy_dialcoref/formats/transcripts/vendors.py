@@ -19,10 +19,6 @@ _BY_KEY = [(re.split(r"\W", layout.signature)[0], layout) for layout in LAYOUTS]
 _KEYS = frozenset(key for key, _ in _BY_KEY)
 
 
-class UnreadableFile(InputError):
-    """The fault is in what the file is, so none of it is worth reading."""
-
-
 def recognise(data: Any) -> JsonLayout | None:
     is_list = isinstance(data, list)
     head = data[0] if is_list and data else data
@@ -37,7 +33,7 @@ def recognise(data: Any) -> JsonLayout | None:
 
 def vendor_records(layout: JsonLayout, data: Any) -> list[Any]:
     if layout.name == STREAM:
-        raise UnreadableFile(f"this is {STREAM}")
+        raise InputError(f"this is {STREAM}")
     try:
         find = layout.pieces
         pieces = find(data) if callable(find) else jmespath.search(find, data)
