@@ -82,6 +82,9 @@ def test_a_text_has_the_same_turns_as_its_file(name):
         van("Speaker: {0} | Time: {2} | {1}\n"),
         van("## {0} [{2} → 00:09]\n\n{1}\n\n"),
         van("### Post by {0} on 2025-03-04\n{1}\n\n---\n\n"),
+        "Posted by Bo Lee on 4 March 2025\n\n" + van("{0}: {1}\n\n"),
+        van('<turn speaker="{0}" timestamp="{2}">\n\n{1}\n\n</turn>\n\n'),
+        van('<turn speaker="{0}">\n{1}\n</turn>\n'),
         "Start time: 2025-03-04T09:00:00Z\n\n" + van("**[00:{2}] {0}:** {1}\n\n"),
         "".join(f"[{n}] {name}: {text}\n" for n, (name, text) in enumerate(VAN, 10)),
     ],
@@ -100,6 +103,7 @@ def test_other_layouts(content):
         (van("[{2}] Room 4 - big one by lift 2: {1}\n") * 2, ["Room 4 - big one by lift 2"]),
         ("**Model:** large\n**Words:** 11\n**Words:** 12\n\n" + van("**[{2}]** {1}\n\n"), [None]),
         ("0:01 Demo: a van\n0:09 Costs: high\n\n## Transcript\n\n" + van("[{2}] {1}\n"), [None]),
+        ("Reply by Friday\nWe need it.\nAnswer by phone\nIt is quick.\n", [None]),
         ("[17] We left.\n[24] It rained.\n[31] So we ran.\n", [None]),
         (
             "tag,text\n" + "Doctor,Where does it hurt?\nPatient,In my back.\n" * 2,

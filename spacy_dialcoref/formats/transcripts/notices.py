@@ -64,6 +64,8 @@ NOTICES = {
         r"^\[\d+\]"),
     "Named fields": (r"Speaker: .{1,60}(?:\n|[|,] )(?:Text|Time|Timestamp|Start): ",
         r"(?:^|(?<=[|,] ))(?:Speaker|Text|Time|Timestamp|Start|End): "),
+    "Turns as tags": (r'<\w+ (?:speaker|who)="', r'^ *<\w+ (?:speaker|who)="|</\w+> *$'
+        r'|" \w+="(?=[\d:.]+">)|"(?: \w+="[^"\n]*")*>'),
     "A table's border": (r"\|\n\|", r"(?<= )\| *$|^\|[-:| ]+$"),
     "A site's templates": (r"\{[%{]", r"^ *(?:\{%[^\n%]*%\} *|\{\{[<%].*\}\} *)+$"),
     "A chatbot's page": ("You said:", r"(?:(?<=You)|(?<=ChatGPT)|(?<=Copilot)) said(?=:)"),

@@ -62,7 +62,8 @@ _ENCLOSED = re.compile(
 )
 # "#90 Posted by: mara | 9:00", or any other field whose value is a name.
 _FIELD = _compile(
-    r"(?:\d+\W+)?(?:(?P<by>(?:Answer|Comment|Message|Post|Repl)\w* (?:#?\d+ )?by)[:E]*|[\w ]+E*:E*)"
+    r"(?:\d+\W+)?(?:(?=Post|.*[\d:T])(?P<by>(?:Answer|Comment|Message|Post|Repl)\w* (?:#?\d+ )?by)"
+    r"[:E]*|[\w ]+E*:E*)"
     r" +E*(?P<name>[^:|TE]{1,60}?)E*(?:(?<![.?!,])$|(?: \w+ed)?(?: at| on)?[:,|(E -]+T)"
 )
 _BULLETS = str.maketrans(
@@ -114,8 +115,8 @@ def read_opening(
     lead = re.sub(r"\d+[.)]?", "1", prefix.translate(_BULLETS))[:1] if prefix else ""
     field = _FIELD.match(head, start) if len(shapes) > 1 and (speakers or " by" in head) else None
     if field and (field["by"] or field["name"] in (speakers or ())):
-        when = _values([time[0] for time in times])
-        labels.append(Label(field["name"], len(line), *when, "field", lead, bool(times)))
+        when, until = _values([time[0] for time in times])
+        labels.append(Label(field["name"], len(line), when, until, "field", lead, bool(times)))
         if field["by"]:
             return labels
     for shape in (*shapes, "space") if speakers and len(shapes) > 1 else shapes:

@@ -338,7 +338,8 @@ def _is_conversation(page: Page, shape: str, labels: Found, marks: list[str]) ->
         is_known = recurring or any(map(is_role, counts)) or "time" in marks
         return bool(is_known) or before <= max(len(labels), len(page.written) / 10)
     if shape in _NICKNAMES or is_chat(labels) or (marks and all(map(is_role, counts))):
-        return len(labels) > 1 or not before
+        # One byline is an article's.
+        return len(labels) > 1 or not (before or shape == "field")
     if not any(likeness(label.name) >= NAME for label in labels.values()):
         return False
     if "time" in marks:

@@ -115,7 +115,7 @@ def _one_turn_a_line(text: str) -> str:
 
 def _with_times_mended(text: str) -> str:
     """A mistyped time, like "00: 21:06", has the digits of the good times above and below it."""
-    times, pieces, done = list(_FIRST_TIME.finditer(text)), [], 0
+    times, pieces, done = list(_FIRST_TIME.finditer(text)), list[str](), 0
     for at, time in enumerate(times if len(times) > 2 else ()):
         if _is_clock(time[1]):
             continue
