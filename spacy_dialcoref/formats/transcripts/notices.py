@@ -60,11 +60,12 @@ NOTICES = {
     "A chat room": (" join| quit",
         rf"^\[?(?={DATE}){STAMP}\]? (?:\*\w[^:*\n]*$|[^\s:]+ "
         r"(?:has )?(?:joined|joining|left|leaving|quit|quitting|changing nick)\b).*"),
-    "A forum": (r"Post(?:ed)? by \S+ on \d", r"Post(?:ed)? by (?=\S+ on \d.{5,30}$)"),
     "Numbered lines": (r"\[(\d+)\] .*\n+\[(?!\1\])(\d\d+)\] .*\n+\[(?!\1\]|\2\])\d\d+\] ",
         r"^\[\d+\]"),
     "Named fields": (r"Speaker: .{1,60}(?:\n|[|,] )(?:Text|Time|Timestamp|Start): ",
         r"(?:^|(?<=[|,] ))(?:Speaker|Text|Time|Timestamp|Start|End): "),
+    "Turns as tags": (r'<\w+ (?:speaker|who)="', r'^ *<\w+ (?:speaker|who)="|</\w+> *$'
+        r'|" \w+="(?=[\d:.]+">)|"(?: \w+="[^"\n]*")*>'),
     "A table's border": (r"\|\n\|", r"(?<= )\| *$|^\|[-:| ]+$"),
     "A site's templates": (r"\{[%{]", r"^ *(?:\{%[^\n%]*%\} *|\{\{[<%].*\}\} *)+$"),
     "A chatbot's page": ("You said:", r"(?:(?<=You)|(?<=ChatGPT)|(?<=Copilot)) said(?=:)"),
