@@ -12,6 +12,7 @@ from tqdm import tqdm
 import spacy_dialcoref.registration  # noqa: F401
 from spacy_dialcoref import DialcorefError, follow_up, standalone
 from spacy_dialcoref.files import replacing_folder
+from spacy_dialcoref.follow_ups.chooser import FollowUpHead
 from spacy_dialcoref.follow_ups.question import FEATURES
 from spacy_dialcoref.follow_ups.talk import read_talks
 from spacy_dialcoref.pipeline.loading import load_pipeline
@@ -69,6 +70,7 @@ def train(
         nlp.remove_pipe(NAME)
     before = "doc_cleaner" if "doc_cleaner" in nlp.pipe_names else None
     head = nlp.add_pipe(NAME, before=before, config={"features": features})
+    assert isinstance(head, FollowUpHead)
     readings = []
     for batch in minibatch(tqdm(labelled, desc="Resolving", unit=" chats", disable=None), BATCH):
         talks = read_talks(nlp, (chats.dialogue_of(chat) for chat, *_ in batch))

@@ -1,8 +1,11 @@
 import gc
 import multiprocessing
 import sys
+from pathlib import Path
 
 import pytest
+
+STILL_WRONG = Path(__file__).with_name("still_wrong.txt").read_text("utf-8").splitlines()
 
 
 def pytest_collection_finish():
@@ -13,6 +16,8 @@ def pytest_collection_finish():
 def pytest_itemcollected(item):
     if "accurate" in item.fixturenames:
         item.add_marker("download")
+    if item.name in STILL_WRONG:
+        item.add_marker(pytest.mark.xfail(raises=AssertionError, reason="not learned yet"))
 
 
 @pytest.fixture

@@ -128,7 +128,11 @@ class Draft:
         talk, picked = self._talk, list(picked_items(self._talk, self._turn))
         for expression, item in picked:
             words = range(expression.start, expression.end)
-            if talk.verbatim.isdisjoint(words):
+            if item is None:
+                # No phrase can be right, so the head may not guess one.
+                self._choices = {at: c for at, c in self._choices.items() if at not in words}
+                self._is_complete = False
+            elif talk.verbatim.isdisjoint(words):
                 edit = replacement(talk, expression, copy_phrase(talk, item).whole, item, 1.0)
                 self.add([edit], settles=words)
         return bool(picked)

@@ -22,8 +22,8 @@ _LONGEST_NAME = 7
 _FARTHEST_LIST = 8
 
 
-def picked_items(talk: Talk, turn: int) -> Iterator[tuple[Mention, Mention]]:
-    """Each expression of a turn that picks an item by its place, and that item's name."""
+def picked_items(talk: Talk, turn: int) -> Iterator[tuple[Mention, Mention | None]]:
+    """Each expression that picks an item by its place, and its name if the list is that long."""
     for expression, place, noun in ordinal_expressions(talk, turn):
         for earlier in range(turn - 1, max(turn - 1 - _FARTHEST_LIST, -1), -1):
             items = list_items(talk, earlier)
@@ -32,15 +32,14 @@ def picked_items(talk: Talk, turn: int) -> Iterator[tuple[Mention, Mention]]:
             if items:
                 # "The first book" picks from a list of books; "the first symptom" does not.
                 asked = talk.key(talk.span(max(earlier - 1, 0))) | _introduction(talk, items[0])
-                if place < len(items) and (noun is None or noun in asked):
-                    yield expression, items[place]
+                if noun is None or noun in asked:
+                    yield expression, items[place] if place < len(items) else None
                 break
 
 
 def picked_stems(talk: Talk, turn: int) -> frozenset[str]:
-    return talk.key(
-        at for _, item in picked_items(talk, turn) for at in range(item.start, item.end)
-    )
+    items = (item for _, item in picked_items(talk, turn) if item)
+    return talk.key(at for item in items for at in range(item.start, item.end))
 
 
 def list_items(talk: Talk, turn: int) -> list[Mention]:

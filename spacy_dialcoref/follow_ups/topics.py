@@ -74,7 +74,7 @@ def _phrases(talk: Talk, which: tuple[int, bool]) -> list[tuple[Mention, frozens
     """Those of a turn, which is the asker's own or not, with their stems."""
     turn, is_own = which
     spans = {_trim(talk, mention) for mention in talk.mentions[turn]}
-    spans |= {*list_items(talk, turn), *(item for _, item in picked_items(talk, turn))}
+    spans |= {*list_items(talk, turn), *(item for _, item in picked_items(talk, turn) if item)}
     # The mention extractor finds neither a compound's parts nor "cycling to work".
     spans |= set(_stretches(talk, turn) if is_own else _names(talk, turn))
     ordered = sorted(spans, key=lambda span: (span.end, -span.start))

@@ -103,7 +103,7 @@ class LiveConversation:
         live._open_start, live._layers = settings["open_start"], frozenset(settings["layers"])
         live._heads = {Mention(start, end): head for start, end, head in settings["heads"]}
         if model != fingerprint(live._nlp) and (end := live._transcript.starts[-1]):
-            live._memory.renew(lambda *words: narrow(live._encode(*words, {})), end)
+            live._memory.renew(lambda start, stop: narrow(live._encode(start, stop, {})), end)
         return live
 
     def __reduce__(self) -> NoReturn:

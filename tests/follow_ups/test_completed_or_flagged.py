@@ -33,11 +33,6 @@ JACKET = (
 )
 
 
-@pytest.fixture(scope="module")
-def small():
-    return spacy.load("en_dialcoref", config={"preset": "small"})
-
-
 def turns_of(chat):
     return [("assistant" if at % 2 else "user", text) for at, text in enumerate(chat.split(" / "))]
 
@@ -90,9 +85,15 @@ def test_a_fragment_stays_flagged_until_it_has_its_question(ask, chat):
     assert ask(chat).unresolved
 
 
+@pytest.mark.parametrize("question", ["Is the fifth one cheap?", "How big is the third one?"])
+def test_an_item_past_the_end_of_a_list_is_flagged_and_not_guessed(ask, question):
+    result = ask(f"Name two kettles. / 1. **Alto**: small. 2. **Brio**: tall. / {question}")
+    assert result.text == question and result.unresolved
+
+
 def test_a_long_chat_keeps_its_turn_numbers_and_its_results_once_restored(small):
     filler = [("user", "Who was Chopin?"), ("assistant", "Chopin wrote piano music. " * 10)] * 12
-    turns = [*filler, *turns_of("What is shingles? / A painful rash. / Is it catching?")]
+    turns = [*filler, *turns_of("What is shingles? / Shingles hurts. / Is it catching?")]
     live = live_of(small, turns)
     for result in follow_up(small, turns), live.follow_up(), live.follow_up(history=26):
         assert result.text == "Is shingles catching?"

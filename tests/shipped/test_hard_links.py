@@ -8,14 +8,6 @@ import pytest
 from spacy_dialcoref import dialogue_doc, read
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-# What the shipped model still gets wrong. Training mends these, never a rule for the example.
-STILL_WRONG = {
-    "a first name, much later",
-    "different medicines",
-    "a chain with no name",
-    "deixis to several sentences",
-    "a description, then the name",
-}
 
 
 @pytest.fixture(scope="module")
@@ -235,15 +227,12 @@ CASES = {
 
 
 @pytest.mark.parametrize("kind", CASES)
-def test_a_hard_link(kind, resolve_pairs, request):
-    if kind in STILL_WRONG:
-        request.applymarker(pytest.mark.xfail(raises=AssertionError, reason="not learned yet"))
+def test_a_hard_link(kind, resolve_pairs):
     turns, is_right = CASES[kind]
     pairs = [tuple(turn.split(": ", 1)) for turn in turns.split(" / ")]
     assert is_right(Answer(resolve_pairs(pairs)))
 
 
-@pytest.mark.xfail(raises=AssertionError, reason='"the posters" is still related to the van')
 def test_the_example_meeting_has_no_wrong_bridge(nlp):
     [meeting] = read(EXAMPLES / "meeting.vtt")
     assert set(Answer(nlp(dialogue_doc(nlp, meeting))).bridges()) <= {("the driver", "the van")}

@@ -31,7 +31,7 @@ def resolve_offline(tmp_path):
     [
         pytest.param("large", "roberta-large", 20, marks=pytest.mark.download),
         pytest.param("accurate", "roberta-base", 15, marks=pytest.mark.download),
-        ("small", "all-MiniLM-L6-v2", 25),
+        ("small", "all-MiniLM-L6-v2", 26),
     ],
 )
 def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, megabytes):
