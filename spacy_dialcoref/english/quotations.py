@@ -9,10 +9,11 @@ from ..dialogue import Dialogue, Turn
 OPENING_MARKS = frozenset([*'"“„«‹「『`', "``"])
 # Each further paragraph of a quotation opens with a mark, and only the last is closed.
 _REOPENING = r"""\n[ \t]*["“„](?=[\w'‘(\[…])"""
-_PARAGRAPH = rf"""(?:(?!{_REOPENING})[^"“”])*+"""
+# Atomic groups, as `(?:...)*+` matches wrongly before Python 3.11.5.
+_PARAGRAPH = rf"""(?>(?:(?!{_REOPENING})[^"“”])*)"""
 _QUOTATION = re.compile(
     rf"""```.*?(?:```|\Z) | (?m:^~~~.*?^~~~)  # A mark inside code opens nothing.
-    | (?<!\w)["“„](?=\S){_PARAGRAPH}(?:{_REOPENING}{_PARAGRAPH})++.?
+    | (?<!\w)["“„](?=\S){_PARAGRAPH}(?>(?:{_REOPENING}{_PARAGRAPH})+).?
     | (?<!\d)(?!(?<=\d\s)"\s)"[^"“”]*["“”]  # After a number, a straight mark means inches.
     | «[^»]*» | »[^«]*« | ‹[^›]*› | ›[^‹]*‹
     # These have no other use, so one that is never closed runs to the end.

@@ -21,7 +21,7 @@ _CODE = re.compile(
     | (?<!`)(?P<ticks>`{1,2}+)(?!(?<=\w`)(?:[smdt]|re|ve|ll)\b)
       (?:(?!''\s).){1,2000}?(?<!`)(?P=ticks)(?!`)
     | <(?P<tag>code|pre|kbd|q|blockquote|script|style)\b.*?(?:</(?P=tag)>|\Z)
-    | (?<=\n)\r?\n(?:(?:\ {4}|\t)[^\n]*\n?)++  # Markdown's indented code
+    | (?<=\n)\r?\n(?>(?:(?:\ {4}|\t)[^\n]*\n?)+)  # Markdown's indented code
     | ^[ \t]*>[^\n]*  # A quoted message, or Python's prompt
     | ^[ \t]*\$\ [^\n]*
     | \]\([^()\s]++\) | </?[a-z][^<>\n]{0,200}> | \{\{?[^{}\n]{0,200}\}
@@ -30,7 +30,7 @@ _CODE = re.compile(
 )
 _QUOTED = re.compile(
     r"""
-      (?<![\w"])"(?=[^\s.,;:?!)])(?:\\.|[^"“”])*+.?
+      (?<![\w"])"(?=[^\s.,;:?!)])(?>(?:\\.|[^"“”])*).?
     | (?<!\S)[”»](?=\w)[^”»«]*+.? | [‟《〈＂〝❝][^»”“》〉＂〞〟❞]*+.? | &quot;.*?(?:&quot;|\Z)
     | (?<!\w)['‘‚‛´](?=\S)(?!(?:em|cause|til|[smd]|re|ve|ll|\d\ds)\b)
       (?:[^'‘’´]|(?<=\w)['’](?=\w)|(?<=s)['’](?=\s)){1,2000}['‘’´](?!\w)

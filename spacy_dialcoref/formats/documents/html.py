@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup, NavigableString, Tag
 from . import EMPHASIS, HEADING
 
 LOOKS_LIKE_HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html|head|meta|body"
+    r"\s*(?>(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*)<(?:!doctype html|html|head|meta|body"
     r"|(article|cite|div|dl|h\d|main|p|section|span|style|table|title|ul)(?=[\s>].*</\1>))[\s>]",
     re.IGNORECASE | re.DOTALL,
 )

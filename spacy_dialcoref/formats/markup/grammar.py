@@ -17,9 +17,9 @@ SENTENCE_START = "{+}"
 
 _CODE = r"\\u[0-9A-F]{4}"
 _ESCAPE = rf"\\[\[\]|{{}}\\]|{_CODE}"
-_NAME = rf"(?:[^\s=>^+:|{{}}\[\]\\]|{_CODE})++"
+_NAME = rf"(?>(?:[^\s=>^+:|{{}}\[\]\\]|{_CODE})+)"
 _SETTING = re.compile(r"#\s*(id|layers|scheme)\s*=(.*)")
-_TURN = re.compile(rf"((?:{_ESCAPE}|[^:|{{}}\[\]])*+):(?:\s+(.*))?")
+_TURN = re.compile(rf"((?>(?:{_ESCAPE}|[^:|{{}}\[\]])*)):(?:\s+(.*))?")
 _PIECE = re.compile(
     rf"(?P<escape>{_ESCAPE})|(?P<open>\[)|(?:\|(?P<label>[^\[\]]*+))?(?P<close>\])"
     rf"|(?P<sentence>\{{\+\}})|(?<!\s)\s*+\{{(?P<tag>{_NAME})\}}$|(?P<stray>[|{{}}])|\w+|."

@@ -16,7 +16,7 @@ from .entities import labelled_dialogue
 
 _NUMBER = "[0-9]{1,9}"
 _ID = rf"{_NUMBER}[a-z]+"
-_TEXT = re.compile(rf"({_NUMBER}) (?:\||((?:\\.|[^\\:])*+):) ?(.*)")
+_TEXT = re.compile(rf"({_NUMBER}) (?:\||((?>(?:\\.|[^\\:])*)):) ?(.*)")
 _MARK = re.compile(r"\\(.)|\[([a-z]+)\]")
 _ESCAPE = re.compile(r"\\(.)")
 _WORD = re.compile(r"(?:(?<!\w)['’](?=em$))?[^\W\d_]+$", re.IGNORECASE)

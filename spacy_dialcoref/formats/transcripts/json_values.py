@@ -11,7 +11,7 @@ from ..source import Source, quote
 
 _DECODER = json.JSONDecoder()
 _WRITTEN = re.compile(r"\S")
-_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[\]{}])')
+_BRACKET = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|([\[\]{}])')
 _STEPS = {"[": 1, "{": 1, "]": -1, "}": -1, "": 0}
 _ESCAPES = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
 

@@ -32,7 +32,7 @@ _APPENDIX = re.compile(
 _EMPHASISED = re.compile(f"{EMPHASIS}+[^{EMPHASIS}]{{1,80}}{EMPHASIS}+")
 _LIST = "-*" + BULLET
 _HEADER_LINE = re.compile(rf"(?:#+ |{HEADING}).*|[-=_*]{{3,}}|{DATE}|{STAMP}")
-_RULE = re.compile(r"(?:[-=_*] ?){3,}+")
+_RULE = re.compile(r"(?>(?:[-=_*] ?){3,})")
 _TRANSCRIPT = re.compile(r"(?i)\W*(?:\w+ ){0,2}transcript(?:ion)?\W*")
 _GREETING = re.compile(r"(?i)(?:hello|hey|hi|good \w+|ok|okay|so|thanks?|welcome|yes|no)\b")
 
