@@ -36,7 +36,7 @@ RELATIONS = list(_MEANINGS)
 for _label, _meaning in _MEANINGS.items():
     GLOSSARY[_label] = "; ".join(filter(None, [GLOSSARY.get(_label), f"bridging: {_meaning}"]))
 # What a link must be to be shown by default: a part, attribute, owner or member of its anchor.
-_STRICT = ("poss", "poss-inv", "element")
+STRICT = ("poss", "poss-inv", "element")
 # A corpus's `element` is mostly an instance of a kind, and its `undersp-rel` may be anything.
 _IS_STRICT = {"poss": True, "poss-inv": True} | dict.fromkeys(
     ("other", "other-inv", "subset", "subset-inv"), False
@@ -75,8 +75,7 @@ class BridgingResolver(DialoguePipe):
     def _links(self, batch: AnaphorBatch, ranking: Ranking) -> Iterable[tuple[int, Bridge]]:
         rows, anaphors = list(batch.rows()), ranking.anaphors.tolist()
         given = torch.tensor([batch.given[rows[row][0]] for row in anaphors], device=self.device)
-        anaphoric = has_antecedent(ranking, prior=_PRIOR, temperature=self.cfg["temperature"])
-        probabilities = given_antecedent(ranking) * torch.where(given, 1.0, anaphoric)[:, None]
+        probabilities = given_antecedent(ranking).where(given[:, None], self._chances(ranking))
         # Any mention of the right entity is a right anchor, so an entity's mentions vote together.
         entities = torch.tensor(batch.entities, device=self.device)[ranking.candidates]
         entities = entities if self.cfg["by_entity"] else ranking.candidates
@@ -95,7 +94,7 @@ class BridgingResolver(DialoguePipe):
             found &= given | (strict >= self.cfg["strict_threshold"])
             # A key leaves out many true links, and the verdicts that this learnt from do not.
             confidence = torch.where(given, confidence, confidence.maximum(strict))
-            is_loose = strict.new_tensor([label not in _STRICT for label in self.labels])
+            is_loose = strict.new_tensor([label not in STRICT for label in self.labels])
             relations = relations - 1e4 * is_loose * (strict[:, None] >= LIKELY)
         found &= given | (confidence >= self.cfg["least_confidence"])
         for index in found.nonzero()[:, 0].tolist():
@@ -106,6 +105,11 @@ class BridgingResolver(DialoguePipe):
                 number,
                 Bridge(anaphor, anchor, relation, round(float(confidence[index]), DECIMALS)),
             )
+
+    def _chances(self, ranking: Ranking) -> Tensor:
+        """Of each link, as (anaphors, candidates)."""
+        anaphoric = has_antecedent(ranking, prior=_PRIOR, temperature=self.cfg["temperature"])
+        return given_antecedent(ranking) * anaphoric[:, None]
 
     def learns(self, dialogue: Dialogue) -> bool:
         has_verdicts = self.cfg["strict_weight"] and VERDICT_LAYER in dialogue.layers
@@ -135,7 +139,7 @@ class BridgingResolver(DialoguePipe):
                         relations[row] = self.labels.index(bridge.relation)
                     stricts[row] = _IS_STRICT.get(bridge.relation or "", -1)
                     if VERDICT_LAYER in dialogue.layers:
-                        stricts[row] = bridge.relation in _STRICT
+                        stricts[row] = bridge.relation in STRICT
         in_full = [self.layer in gold[number].layers for number, _ in batch.rows()]
         entities, anchor, relation, strict, full = torch.tensor(
             [batch.entities, anchors, relations, stricts, in_full], device=self.device
@@ -146,7 +150,11 @@ class BridgingResolver(DialoguePipe):
         loss = marginal_loss(ranking.scores[counted] + _PRIOR, correct[counted])
         if weight := self.cfg["strict_weight"]:
             shares = correct / correct.sum(1, keepdim=True).clamp(min=1) * (strict[:, None] >= 0)
-            wanted = (strict[:, None] > 0).expand_as(correct)
+            wanted = correct & (strict[:, None] > 0)
+            # A link that the head proposes and the key rules out is not strict either. Without
+            # these, every "the ..." would look strict in text that has no verdicts.
+            ruled_out = ~correct & (full.bool() | (strict > 0))[:, None]
+            shares = shares + ruled_out * self._chances(ranking).detach()
             loss += weight * binary_loss(ranking.pair_logits[..., len(self.labels)], wanted, shares)
         # A verdict says what a proposed link is, and not which links there are.
         correct, anchor = correct & full[:, None].bool(), anchor.where(full[:, None].bool(), -1)
