@@ -31,7 +31,6 @@ COLUMNS = (
     "Bridging",
     "Pronoun F",
     "Likely deixis, P / R",
-    "Likely bridging, P / R",
     "Calibration errors",
 )
 
@@ -49,24 +48,23 @@ def measure(pairs: Pairs) -> dict[str, Any]:
         "tracks": scoring.intervals(pairs),
         "pronouns": score_pronouns(pairs),
         "all_links": score_links(pairs),
-        "likely_links": score_links([(key, _likely(response)) for key, response in pairs]),
+        "likely_deixis": score_links([(key, _likely(own)) for key, own in pairs]).get("deixis"),
         "calibration": {layer: calibration_error(judge_links(pairs, layer)) for layer in JUDGES},
     }
 
 
 def _likely(response: Dialogue) -> Dialogue:
-    """What a tuned pipeline shows by default, without running it again."""
+    """The deixis that a tuned pipeline shows by default. `bridge_report` scores its bridges."""
     deixis = chain_deixis(link for link in response.deixis if (link.score or 0) >= LIKELY)
-    bridges = tuple(link for link in response.bridges if (link.score or 0) >= LIKELY)
-    return replace(response, deixis_chains=deixis, bridges=bridges)
+    return replace(response, deixis_chains=deixis)
 
 
 def _cells(scores: dict[str, Any]) -> Iterator[str]:
     for track in scores["tracks"].values():
         yield "{:.1f} ({:.1f}–{:.1f})".format(*(100 * track[k] for k in ("value", "low", "high")))
     yield f"{100 * scores['pronouns']['f1']:.1f}"
-    for own in map(scores["likely_links"].get, ("deixis", "bridging")):
-        yield f"{100 * own['precision']:.0f} / {100 * own['recall']:.0f}" if own else ""
+    likely = scores["likely_deixis"]
+    yield f"{100 * likely['precision']:.0f} / {100 * likely['recall']:.0f}" if likely else ""
     yield " / ".join(f"{error:.3f}" for error in scores["calibration"].values())
 
 
