@@ -14,6 +14,7 @@ from .word_pieces import PieceTokenizer
 
 # Not cuDNN's, which is compiled anew for each shape of batch.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_GPU_PIECES = 32_768
 
 Batch = list[int]  # Indices of windows.
 
@@ -79,6 +80,9 @@ class WindowEncoder(nn.Module):
         # A layer that is recomputed in the backward pass must pick the same kernel out there.
         recomputed = transformer.training and _is_checkpointed(transformer)
         choose_kernel = device.type == "cuda" and not recomputed
+        if device.type != "cpu" and not recomputed:
+            # There, small batches only cost calls.
+            most_pieces = max(self.batch_pieces, _GPU_PIECES)
         for batch in batch_by_length(windows, most_pieces):
             rows = [windows[index].pieces for index in batch]
             padded = [row + [self.tokenizer.padding] * (len(rows[0]) - len(row)) for row in rows]

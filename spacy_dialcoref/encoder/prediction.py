@@ -22,7 +22,6 @@ from .shim import TorchShim, read_message, read_tensors
 from .windows import WindowPlanner
 from .word_pieces import PieceTokenizer
 
-_GPU_PIECES = 32_768
 # Compiling takes about as long as it saves on this many pieces.
 _WORTH_COMPILING = 4096
 _STATISTICS = "channels"  # The key of the calibration statistics in a saved encoder.
@@ -215,8 +214,7 @@ class Encoder(TorchShim):
         module = self.module
         if dtype == torch.int8:
             dtype = torch.bfloat16 if has_bfloat16(module.device) else torch.float32
-        most_pieces = 0 if module.device.type == "cpu" else max(module.batch_pieces, _GPU_PIECES)
-        yield from module.encode(fast or module.transformer, windows, most_pieces, dtype)
+        yield from module.encode(fast or module.transformer, windows, 0, dtype)
 
 
 def _stamp(module: nn.Module) -> tuple[torch.device, list[float]]:

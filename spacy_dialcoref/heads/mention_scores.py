@@ -71,7 +71,7 @@ class MentionScorer(nn.Module):
     def _score(self, vectors: Tensor, spans: Tensor) -> Tensor:
         first, last = self.first(vectors), self.last(vectors)
         logits = []
-        for block in spans.split(_BLOCK):
+        for block in spans.split(_BLOCK) if spans.is_cpu else [spans]:
             starts, ends = block.unbind(1)
             hidden = first.index_select(0, starts).add_(last.index_select(0, ends - 1))
             widths = self.widths((ends - starts - 1) * bool(self.max_width))

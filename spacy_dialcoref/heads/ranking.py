@@ -11,7 +11,8 @@ from .span_vectors import SpanEncoder, Vectors, join_blocks
 from .word_table import Query, Rows, SpanTable
 
 # Anaphors are ranked this many at a time, so that the pair tensors stay in the processor's cache.
-_BLOCK = 256
+# On a GPU, what costs time is the number of calls.
+_BLOCK, _GPU_BLOCK = 256, 4096
 
 
 class Ranking(NamedTuple):
@@ -68,7 +69,8 @@ class Ranker(nn.Module):
             antecedents = (self.antecedent_spans or self.spans)(vectors, antecedent_table)
         anaphors = table.index if query.anaphors is None else query.anaphors
         anaphor_vectors = mentions.index_select(0, anaphors)
-        blocks = self.candidates(anaphors, mentions, table, antecedent_table, _BLOCK)
+        size = _BLOCK if anaphors.is_cpu else _GPU_BLOCK
+        blocks = self.candidates(anaphors, mentions, table, antecedent_table, size)
         projected = self.pairs.antecedent(antecedents)
         terms = self.pairs.terms
 
@@ -77,7 +79,7 @@ class Ranker(nn.Module):
             sentences = self._sentences(vectors, rows[0]) if "sentence" in terms else None
             return self.pairs(block, antecedents, projected, rows, sentences)
 
-        scored = map(score, anaphors.split(_BLOCK), anaphor_vectors.split(_BLOCK), blocks)
+        scored = map(score, anaphors.split(size), anaphor_vectors.split(size), blocks)
         logits = join_blocks(scored, len(anaphors))
         anaphor_logits = self.anaphor(anaphor_vectors).float()
         kept = _join([kept for kept, _ in blocks])
