@@ -1,28 +1,33 @@
-"""What `dialcoref adapt` gains on a series, with model-labelled answers as the corrections.
+"""What `dialcoref adapt` gains on a series, with a key's answers as the corrections.
 
 Each run teaches the first answers from one excerpt on, and is scored on excerpts that gave none.
 """
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import process_time
 from typing import Annotated
 
 import numpy
+import spacy
 import typer
 
 from spacy_dialcoref import standalone
 from spacy_dialcoref.annotations.tokenizer import tokenise
 from spacy_dialcoref.cli import main as dialcoref
 from spacy_dialcoref.corpora.pronoun_labels import read_answers
+from spacy_dialcoref.dialogue import Dialogue
 from spacy_dialcoref.evaluation.behaviour import check_links
 from spacy_dialcoref.evaluation.phases import resolve_as_text, resolve_keys
 from spacy_dialcoref.formats.sheet import Labelled, write_sheet
 from spacy_dialcoref.formats.sheet.entities import labelled_dialogue
+from spacy_dialcoref.formats.sheet.questions import sheet_answers
 from spacy_dialcoref.pipeline.loading import load_pipeline
 from spacy_dialcoref.scoring.pronouns import count_pronouns, measures
+from spacy_dialcoref.training.corpus import load_dialogues
 from spacy_dialcoref.training.markup import read_markup
 from spacy_dialcoref.training.rewrites.added_words import tally_added_words
 from spacy_dialcoref.training.rewrites.chats import read_cast
@@ -31,15 +36,21 @@ from .behaviour import SUITE
 
 
 def main(
-    labels: Annotated[Path, typer.Argument(help="Such as data/pronouns/validation/crd3.jsonl.")],
+    labels: Annotated[
+        Path, typer.Argument(help="Pronoun labels (.jsonl), or an annotated corpus.")
+    ],
     model: str = "en_dialcoref:small",
     answers: int = 500,
     runs: Annotated[int, typer.Option(help="Each starts at another excerpt.")] = 3,
     others: Annotated[bool, typer.Option(help="Score the everyday suite and CAsT too.")] = True,
     assets: Path = Path("assets"),
 ) -> None:
-    excerpts = list(read_answers(labels, assets))
-    keys = [labelled_dialogue(one, tokenise) for one in excerpts]
+    if labels.suffix == ".jsonl":
+        excerpts = list(read_answers(labels, assets))
+        keys = [labelled_dialogue(one, tokenise) for one in excerpts]
+    else:
+        keys = [replace(key, scheme=None) for key in load_dialogues(spacy.blank("en"), labels)]
+        excerpts = list(map(_annotated_answers, keys))
     before, totals = _count(model, keys), numpy.zeros((2, 3), int)
     if others:
         print("As it was:", _others(model, assets))
@@ -63,6 +74,14 @@ def main(
             if others and result != model:
                 print(" ", _others(result, assets), flush=True)
     print("All runs:", _change(*totals))
+
+
+def _annotated_answers(key: Dialogue) -> Labelled:
+    """A corpus that marks only some mentions says nothing of the other pronouns."""
+    sheet = sheet_answers(key)
+    marked = {key.locate(mention) for entity in key.entities for mention in entity.mentions}
+    answers = (replace(one, confidence=None) for one in sheet.answers if one.pronoun in marked)
+    return sheet._replace(answers=tuple(answers))
 
 
 def _first_answers(excerpts: list[Labelled], count: int) -> Iterator[Labelled]:

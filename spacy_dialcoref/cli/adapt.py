@@ -45,7 +45,7 @@ def adapt(
     write_output((f"{line}\n" for line in lines), None)
     if not result.weights:
         raise DialcorefError(
-            "nothing was gained on the held-out talk, so no pipeline was written. "
+            "nothing was gained on the held-out talk beyond chance, so no pipeline was written. "
             "Check more answers, or keep the pipeline as it is"
         )
     with replacing_folder(output) as draft:

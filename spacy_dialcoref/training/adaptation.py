@@ -11,7 +11,9 @@ from itertools import chain, cycle, islice
 from math import ceil
 from typing import Any, NamedTuple
 
+import numpy
 import torch
+from scipy import stats
 from spacy.language import Language
 from spacy.training import Example, minibatch_by_words
 from thinc.api import fix_random_seed
@@ -36,6 +38,7 @@ _RATE, _SPAN_DROPOUT, _EPOCHS, _MOST_STEPS = 3e-4, 0.5, 8, 1500
 _FOLDS, _LEAST_WORDS, _MOST_WORDS, _REHEARSED_WORDS = 4, 100, 1300, 300
 # With fewer held-out links than the first, a gain is chance. Past the second, more add little.
 _FEWEST_LINKS, _ENOUGH_LINKS = 20, 2000
+_CONFIDENCE = 0.9
 
 
 class Change(NamedTuple):
@@ -62,7 +65,7 @@ class Adaptation(NamedTuple):
 
 
 def adapt(nlp: Language, keys: Sequence[Dialogue]) -> Adaptation:
-    """Cross-validate, and if that shows a gain, train on all the keys.
+    """Cross-validate, and if that shows a gain beyond chance, train on all the keys.
 
     `nlp` is used up, and its vocabulary holds the keys' words: apply the result to a fresh one.
     """
@@ -86,7 +89,7 @@ def adapt(nlp: Language, keys: Sequence[Dialogue]) -> Adaptation:
             learner.fit([n for n in range(len(parts)) if n not in fold], bar)
             after += learner.judge(fold)
         changes = list(_changes(before, after))
-        if sum(one.links * (one.after - one.before) for one in changes) <= 0:
+        if not _is_sure_gain(before, after):
             return Adaptation(changes, {})
         learner.fit(range(len(parts)), bar)
     return Adaptation(changes, learner.weights())
@@ -195,6 +198,15 @@ def _tallies(key: Dialogue, response: Dialogue) -> dict[str, Tally]:
     for layer in filter(layers.__contains__, JUDGES):
         found[layer] = count_links(key, response, layer)
     return found
+
+
+def _is_sure_gain(before: list[dict[str, Tally]], after: list[dict[str, Tally]]) -> bool:
+    """A one-sided paired t-test, over parts, since a chain's links rise and fall together."""
+    gains = [
+        sum(one.links * (one.after - one.before) for one in _changes([old], [new]))
+        for old, new in zip(before, after, strict=True)
+    ]
+    return numpy.mean(gains) > stats.t.ppf(_CONFIDENCE, len(gains) - 1) * stats.sem(gains)
 
 
 def _changes(*results: list[dict[str, Tally]]) -> Iterator[Change]:

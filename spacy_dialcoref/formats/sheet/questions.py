@@ -13,7 +13,7 @@ from .writer import HELP, write_sheet
 
 def review_sheet(resolved: Iterable[Resolved], most: int | None = None) -> Iterator[str]:
     """A sheet of a pipeline's results. most: ask only about this many, the most doubtful."""
-    sheets: Iterable[Labelled] = map(_guessed, map(dialogue_of, resolved))
+    sheets: Iterable[Labelled] = map(sheet_answers, map(dialogue_of, resolved))
     if most is not None:
         sheets = list(sheets)
         answers = (answer for sheet in sheets for answer in sheet.answers)
@@ -25,7 +25,7 @@ def review_sheet(resolved: Iterable[Resolved], most: int | None = None) -> Itera
     return write_sheet(sheets, HELP)
 
 
-def _guessed(dialogue: Dialogue) -> Labelled:
+def sheet_answers(dialogue: Dialogue) -> Labelled:
     asked, place = set(asked_pronouns(dialogue)), dialogue.locate
     said = {link.anaphor: link for link in dialogue.deixis}
     entities = {entity.id: entity for entity in dialogue.entities}
