@@ -89,7 +89,7 @@ def adapt(nlp: Language, keys: Sequence[Dialogue]) -> Adaptation:
             learner.fit([n for n in range(len(parts)) if n not in fold], bar)
             after += learner.judge(fold)
         changes = list(_changes(before, after))
-        if not _is_sure_gain(before, after):
+        if not is_sure_gain(before, after):
             return Adaptation(changes, {})
         learner.fit(range(len(parts)), bar)
     return Adaptation(changes, learner.weights())
@@ -200,7 +200,7 @@ def _tallies(key: Dialogue, response: Dialogue) -> dict[str, Tally]:
     return found
 
 
-def _is_sure_gain(before: list[dict[str, Tally]], after: list[dict[str, Tally]]) -> bool:
+def is_sure_gain(before: list[dict[str, Tally]], after: list[dict[str, Tally]]) -> bool:
     """A one-sided paired t-test, over parts, since a chain's links rise and fall together."""
     gains = [
         sum(one.links * (one.after - one.before) for one in _changes([old], [new]))

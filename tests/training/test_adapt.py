@@ -9,6 +9,7 @@ import pytest
 import spacy
 
 from spacy_dialcoref import standalone
+from spacy_dialcoref.training.adaptation import is_sure_gain
 from tests.pipeline import tiny
 
 GUIDE = (Path(__file__).parents[2] / "docs/adapting.md").read_text("utf-8")
@@ -113,3 +114,13 @@ def test_no_folder_but_a_pipeline_is_replaced(adapt, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/notes.txt").write_text("mine")
     assert "this is no pipeline" in adapt(tiny.MARKUP, 2)[2]
+
+
+@pytest.mark.parametrize(
+    ("gains", "is_sure"),
+    [([5, 0, 0, 0], False), ([4, -3, 2, -1], False), ([0] * 4, False), ([2, 1, 3, 1], True)],
+)
+def test_a_gain_that_may_be_chance_is_no_gain(gains, is_sure):
+    before = [{"pronouns": (10, 20, 20)}] * len(gains)
+    after = [{"pronouns": (10 + gain, 20, 20)} for gain in gains]
+    assert is_sure_gain(before, after) == is_sure
