@@ -42,7 +42,7 @@ def read_mmc(lines: Iterable[str], source: str) -> Iterator[Dialogue]:
 def _turn(speaker: str, words: Sequence[str]) -> Turn:
     text, tokens = " ".join(words), spaced_tokens(words)
     sentences = tuple(map(Sentence, find_sentences(text, tokens)))
-    return Turn(speaker or None, text, tokens=tokens, sentences=sentences)
+    return Turn(speaker, text, tokens=tokens, sentences=sentences)
 
 
 def _dialogue(id_: str, turns: list[Turn], clusters: Iterable[list[Mention]]) -> Dialogue:
