@@ -105,8 +105,8 @@ commands:
     script:
       - >-
         python -m spacy_dialcoref tune ${vars.root}/training/heads/model-last ${vars.corpus}/validation
-        ${vars.corpus}/labelled/validation -o ${vars.root}/training/pipeline --gpu-id ${vars.gpu_id}
-        ${vars.tune}
+        ${vars.corpus}/labelled/validation ${vars.corpus}/pronouns/validation
+        -o ${vars.root}/training/pipeline --gpu-id ${vars.gpu_id} ${vars.tune}
     deps: ["${vars.root}/training/heads/model-last", "spacy_dialcoref/evaluation"]
     outputs: ["${vars.root}/training/pipeline"]
 

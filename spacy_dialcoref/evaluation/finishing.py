@@ -9,7 +9,7 @@ import spacy
 import torch
 from spacy.language import Language
 
-from ..dialogue import PRONOUN_LAYER, Dialogue
+from ..dialogue import PRONOUN_LAYER, Dialogue, is_partial
 from ..encoder.layer import encoders_of
 from ..encoder.shim import TorchShim
 from ..pipeline.confidence import LIKELY, choose_links
@@ -48,12 +48,16 @@ def tune(
         k: name for k, name in _RESOLVERS.items() if k in layers and name in nlp.pipe_names
     }
     choose_links(nlp, "all")
-    replay, chosen = Replay(nlp, keys), dict[str, Any]()
+    # A key of pronouns alone would count every other link as wrong, so it serves only to calibrate.
+    sheets, keys = [k for k in keys if is_partial(k)], [k for k in keys if not is_partial(k)]
+    replay, sheets_replay, chosen = Replay(nlp, keys), Replay(nlp, sheets), dict[str, Any]()
 
     def calibrate(name: str, judge: Callable[[Pairs], list[Judged]], through: str | None) -> None:
         earlier = nlp.get_pipe(name).cfg["calibration"]  # type: ignore[attr-defined]
-        replay.set(name, "calibration", [1.0, 0.0])
-        links = judge(replay.pairs(through=through))
+        links = []
+        for one in (replay, sheets_replay) if name in _PRONOUN_JUDGES else [replay]:
+            one.set(name, "calibration", [1.0, 0.0])
+            links += judge(one.pairs(through=through))
         if _too_few(f"{name}.calibration", len(links), tell):
             return replay.set(name, "calibration", earlier)
         chosen[f"components.{name}.calibration"] = fitted = fit_calibration(links)

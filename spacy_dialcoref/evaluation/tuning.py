@@ -40,15 +40,14 @@ class Replay:
 
     def set(self, component: str, setting: str, value: Any) -> None:
         pipe: Any = self.nlp.get_pipe(component)
-        if pipe.cfg[setting] != value:
-            pipe.cfg[setting] = value
-            for name, later in self.nlp.pipeline[self.nlp.pipe_names.index(component) + 1 :]:
-                if isinstance(later, DialoguePipe):
-                    self._scores.pop(name, None)
+        pipe.cfg[setting] = value
+        for name, later in self.nlp.pipeline[self.nlp.pipe_names.index(component) + 1 :]:
+            if isinstance(later, DialoguePipe):
+                self._scores.pop(name, None)
 
     def pairs(self, *, through: str | None = None) -> Pairs:
         """(key, response) pairs. Components after `through` are not run."""
-        for name, pipe in self.nlp.pipeline:
+        for name, pipe in self.nlp.pipeline if self.keys else ():
             if isinstance(pipe, DialoguePipe | DialogueTransformer):
                 if name not in self._scores:
                     self._scores[name] = pipe.predict(self._docs)
