@@ -11,6 +11,7 @@ from torch import Tensor
 
 from ..annotations import keys, store
 from ..dialogue import VERDICT_LAYER, Bridge, Dialogue, Mention, opening_order
+from ..english.words import is_pronoun
 from ..heads.losses import binary_loss, marginal_loss, selection_loss
 from ..heads.ranking import Ranking
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
@@ -91,7 +92,10 @@ class BridgingResolver(DialoguePipe):
         relations = logits[:, : len(self.labels)]
         if self.cfg["strict_weight"]:
             strict = logits[:, len(self.labels)].sigmoid()
-            found &= given | (strict >= self.cfg["strict_threshold"])
+            # A pronoun, such as an "our" that includes "I", names no part of anything.
+            words = (batch.layouts[n].dialogue.words[m.start : m.end] for n, m in rows)
+            has_noun = strict.new_tensor([not is_pronoun(own) for own in words])[anaphors]
+            found &= given | (strict * has_noun >= self.cfg["strict_threshold"])
             # A key leaves out many true links, and the verdicts that this learnt from do not.
             confidence = torch.where(given, confidence, confidence.maximum(strict))
             is_loose = strict.new_tensor([label not in STRICT for label in self.labels])

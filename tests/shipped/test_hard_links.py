@@ -236,3 +236,15 @@ def test_a_hard_link(kind, resolve_pairs):
 def test_the_example_meeting_has_no_wrong_bridge(nlp):
     [meeting] = read(EXAMPLES / "meeting.vtt")
     assert set(Answer(nlp(dialogue_doc(nlp, meeting))).bridges()) <= {("the driver", "the van")}
+
+
+def test_no_pronoun_is_shown_as_a_bridge(nlp, resolve_pairs):
+    resolver = nlp.get_pipe("bridging_resolver")
+    turns = [("Ana", "I rented a van."), ("Bo", "I heard. Our budget is small. Is the engine old?")]
+    with pytest.MonkeyPatch.context() as patch:
+        for setting in ("threshold", "least_confidence", "strict_threshold"):
+            patch.setitem(resolver.cfg, setting, 0.0)
+        assert "Our" in dict(Answer(resolve_pairs(turns)).bridges())
+        patch.setitem(resolver.cfg, "strict_threshold", 1e-9)
+        shown = dict(Answer(resolve_pairs(turns)).bridges())
+    assert "Our" not in shown and "the engine" in shown

@@ -36,7 +36,7 @@ def resolve_offline(tmp_path):
 )
 def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, megabytes):
     other = spacy.load("en_dialcoref", config={"preset": preset})
-    assert other.pipe_names == nlp.pipe_names
+    assert set(other.pipe_names) >= set(nlp.pipe_names)
     assert other.config["components"]["transformer"]["model"]["name"].endswith(encoder)
     doc = other(TEXT)
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]

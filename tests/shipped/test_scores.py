@@ -35,7 +35,7 @@ def test_the_everyday_suite_with_all_links(preset, floor):
 
 
 @pytest.mark.skipif("DIALCOREF_DATA" not in os.environ, reason="needs the corpora")
-@floors(small=0.55, accurate=0.55)
+@floors(small=0.55, accurate=0.62)
 def test_pronoun_f_in_real_talk_that_was_held_out(preset, floor):
     corpora, labels = Path(os.environ["DIALCOREF_DATA"]), ROOT / "data/pronouns/validation"
     keys = [
