@@ -16,6 +16,7 @@ import torch
 from scipy import stats
 from spacy.language import Language
 from spacy.training import Example, minibatch_by_words
+from spacy.util import minibatch
 from thinc.api import fix_random_seed
 from tqdm import tqdm
 
@@ -39,6 +40,8 @@ _FOLDS, _LEAST_WORDS, _MOST_WORDS, _REHEARSED_WORDS = 4, 100, 1300, 300
 # With fewer held-out links than the first, a gain is chance. Past the second, more add little.
 _FEWEST_LINKS, _ENOUGH_LINKS = 20, 2000
 _CONFIDENCE = 0.9
+# Short chats share a step, up to this many words, while an epoch still has this many steps.
+_STEP_WORDS, _EPOCH_STEPS = 650, 24
 
 
 class Change(NamedTuple):
@@ -84,7 +87,8 @@ def adapt(nlp: Language, keys: Sequence[Dialogue]) -> Adaptation:
     folds = folds[: ceil(count * _ENOUGH_LINKS / sum(links))]
     sizes = [*(len(parts) - len(fold) for fold in folds), len(parts)]
     before, after = learner.judge(chain(*folds)), []
-    with tqdm(total=sum(map(_steps, sizes)), desc="Training", disable=None, leave=False) as bar:
+    total = sum(map(learner.steps, sizes))
+    with tqdm(total=total, desc="Training", disable=None, leave=False) as bar:
         for fold in folds:
             learner.fit([n for n in range(len(parts)) if n not in fold], bar)
             after += learner.judge(fold)
@@ -101,6 +105,8 @@ class _Learner:
     def __init__(self, nlp: Language, parts: list[Dialogue]) -> None:
         choose_links(nlp, "all")
         self.nlp, self.parts = nlp, parts
+        fitting = _STEP_WORDS * len(parts) // sum(len(part.words) for part in parts)
+        self.per_step = max(1, min(fitting, len(parts) // _EPOCH_STEPS))
         self.heads: list[Any] = [p for _, p in nlp.pipeline if isinstance(p, DialoguePipe)]
         learners = (head for head in self.heads if any(map(head.learns, parts)))
         self.trained = [head for head in learners if not isinstance(head, SentenceSplitter)]
@@ -118,6 +124,9 @@ class _Learner:
         for doc in map(self._encoded, chats):
             ordinary.append(self._found(Example(doc, annotated_doc(nlp, self._resolved(doc)))))
         self.ordinary = list(minibatch_by_words(ordinary, _REHEARSED_WORDS))
+
+    def steps(self, parts: int) -> int:
+        return min(ceil(_EPOCHS * parts / self.per_step), _MOST_STEPS)
 
     def weights(self) -> dict[str, bytes]:
         return {head.name: head.model.to_bytes() for head in self.trained}
@@ -141,9 +150,9 @@ class _Learner:
         weights = list(modules.parameters())
         optimizer, means = torch.optim.Adam(weights, _RATE), [w.detach().clone() for w in weights]
         epochs = (random.sample(numbers, len(numbers)) for _ in range(_EPOCHS))
-        order = islice(chain.from_iterable(epochs), _steps(len(numbers)))
-        for seen, (number, rehearsed) in enumerate(zip(order, cycle(self.ordinary)), 2):
-            batch = [self.examples[number], *rehearsed]
+        order = islice(minibatch(chain(*epochs), self.per_step), self.steps(len(numbers)))
+        for seen, (drawn, rehearsed) in enumerate(zip(order, cycle(self.ordinary)), 2):
+            batch = [*(self.examples[number] for number in drawn), *rehearsed]
             for head in self.trained:
                 head.update(batch)
                 if head in self.finders:
@@ -181,10 +190,6 @@ def _parts(keys: Sequence[Dialogue]) -> list[Dialogue]:
     size = min(max(words // _FOLDS, _LEAST_WORDS), _MOST_WORDS)
     parts = (part for key in keys if key.layers for part in chunks(key, size))
     return [p for p in parts if any(is_checked(m) for e in p.entities for m in e.mentions)]
-
-
-def _steps(parts: int) -> int:
-    return min(_EPOCHS * parts, _MOST_STEPS)
 
 
 def _tallies(key: Dialogue, response: Dialogue) -> dict[str, Tally]:
