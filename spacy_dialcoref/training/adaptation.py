@@ -36,7 +36,7 @@ from ..scoring.pronouns import Tally, add_up, count_addressees, count_pronouns, 
 from .corpus import chunks
 
 _RATE, _SPAN_DROPOUT, _EPOCHS, _MOST_STEPS = 3e-4, 0.5, 8, 1500
-_FOLDS, _LEAST_WORDS, _MOST_WORDS, _REHEARSED_WORDS = 4, 100, 1300, 300
+_FOLDS, _LEAST_WORDS, _MOST_WORDS, _REHEARSED_WORDS = 4, 100, 1300, 800
 # With fewer held-out links than the first, a gain is chance. Past the second, more add little.
 _FEWEST_LINKS, _ENOUGH_LINKS = 20, 2000
 _CONFIDENCE = 0.9
