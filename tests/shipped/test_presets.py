@@ -36,7 +36,10 @@ def resolve_offline(tmp_path):
 )
 def test_it_has_the_same_resolvers_on_another_encoder(nlp, preset, encoder, megabytes):
     other = spacy.load("en_dialcoref", config={"preset": preset})
-    assert set(other.pipe_names) >= set(nlp.pipe_names)
+    expected = list(nlp.pipe_names)
+    if preset == "accurate":
+        expected.insert(expected.index("dialogue_coref"), "addressee_resolver")
+    assert other.pipe_names == expected
     assert other.config["components"]["transformer"]["model"]["name"].endswith(encoder)
     doc = other(TEXT)
     assert [span.text for span in doc.spans["coref_clusters_1"]] == ["The printer", "it"]
