@@ -32,6 +32,7 @@ vars:
     --components.transformer.model.revision 722cf37b1afa9454edce342e7895e588b6ff1d59
     --components.transformer.model.context 96 --components.transformer.model.adapter_rank 16
     --components.transformer.model.rate_scale 0.25 --components.transformer.model.frozen_layers 8
+    --corpora.train.sources.pronouns.share 0.4 --training.eval_frequency 700
     --training.max_steps 2800 --training.optimizer.learn_rate.warmup_steps 100
   small: >-
     --components.transformer.model.name sentence-transformers/all-MiniLM-L6-v2
@@ -40,7 +41,7 @@ vars:
     --components.transformer.model.adapter_rank 0 --components.transformer.model.rate_scale 0.35
     --components.transformer.model.frozen_layers 0 --components.dialogue_coref.model.hidden 128
     --nlp.disabled [] --paths.unlabelled corpus/unlabelled --corpora.train.sources.unlabelled.share 0.2
-    --training.max_steps 9000 --training.eval_frequency 1500
+    --corpora.train.sources.pronouns.share 0.45 --training.max_steps 8000 --training.eval_frequency 2000
     --training.optimizer.learn_rate.warmup_steps 150
   again: "python -m spacy project run build . --vars.gpu_id ${vars.gpu_id}"
   brief: >-
@@ -167,10 +168,10 @@ commands:
     outputs: ["en_dialcoref/large"]
 
   - name: "small-build"
-    help: "The same steps on MiniLM-L6, which the large preset helps to teach, in training/small/"
+    help: "The same steps on MiniLM-L6, which the default preset helps to teach, in training/small/"
     script:
       - '${vars.again} --vars.root training/small --vars.train " ${vars.small}" --vars.tune " --eight-bit"'
-    deps: ["configs/joint.cfg", "corpus", "en_dialcoref/large"]
+    deps: ["configs/joint.cfg", "corpus", "en_dialcoref/pipeline"]
     outputs: ["training/small/training/finished"]
 
   - name: "small-ship"

@@ -24,7 +24,7 @@ _PLAN: list[tuple[str, str, list[float], str]] = [
     ("mention_extractor", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7], "identity"),
     ("dialogue_coref", "temperature", [1.0, 1.25, 1.5, 1.75, 2.0, 2.5], "calibration"),
     ("dialogue_coref", "dummy_score", [-1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0], _BOTH),
-    ("dialogue_coref", "pronoun_threshold", [0.2, 0.25, 0.3, 0.35, 0.4, 0.5], _BOTH),
+    ("dialogue_coref", "pronoun_threshold", [0.3, 0.35, 0.4, 0.45, 0.5, 0.55], "pronouns"),
     ("nonref_filter", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7, 0.8], "identity"),
     ("nonref_filter", "linked_threshold", [0.05, 0.1, 0.2, 0.3, 0.5, 0.7], "identity"),
     ("deixis_resolver", "part_threshold", [0.5, 0.7, 0.9, 0.99, 1.0], "deixis"),
@@ -48,7 +48,7 @@ def tune(
         k: name for k, name in _RESOLVERS.items() if k in layers and name in nlp.pipe_names
     }
     choose_links(nlp, "all")
-    # A key of pronouns alone would count every other link as wrong, so it serves only to calibrate.
+    # A key of pronouns alone would count every other link as wrong, so it serves only for pronouns.
     sheets, keys = [k for k in keys if is_partial(k)], [k for k in keys if not is_partial(k)]
     replay, sheets_replay, chosen = Replay(nlp, keys), Replay(nlp, sheets), dict[str, Any]()
 
@@ -91,6 +91,7 @@ def tune(
                 objective=objective,
                 through=through,
                 smooth=True,
+                also=[sheets_replay] if sheets and objective == "pronouns" else [],
             )
             chosen[f"components.{component}.{setting}"] = best
             tried = "  ".join(f"{v}: {100 * s:.1f}" for v, s in zip(values, scores, strict=True))

@@ -1,6 +1,7 @@
 """Choosing the settings that only matter at inference, with one pass through the encoder."""
 
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import Any
 
 from spacy.language import Language
@@ -21,6 +22,7 @@ OBJECTIVES: dict[str, Callable[[Pairs], float]] = {
     "identity and pronouns": lambda pairs: (
         (OBJECTIVES["identity"](pairs) + score_pronouns(pairs)["f1"]) / 2
     ),
+    "pronouns": lambda pairs: score_pronouns(pairs)["f1"],
     "deixis": lambda pairs: scoring.score_deixis(pairs, metrics=scoring.CONLL)["conll"],
     "bridging": lambda pairs: scoring.score_bridging(pairs)["entity"]["f1"],
     "calibration": lambda pairs: -calibration_error(judge_links(pairs, "identity")),
@@ -68,18 +70,22 @@ def sweep(
     objective: str,
     through: str | None = None,
     smooth: bool = False,
+    also: Sequence[Replay] = (),
 ) -> tuple[Any, list[float]]:
     """Leave a setting at its best value, the first of equals, and return that and every score.
 
     smooth: judge each value with its two neighbours, since a few links can make one look best.
+    also: replays of the same pipeline on other keys. Each counts as much as the first.
     """
-    scores = []
-    for value in values:
-        replay.set(component, setting, value)
-        pairs = replay.pairs(through=through)
+
+    def score(one: Replay, value: Any) -> float:
+        one.set(component, setting, value)
+        pairs = one.pairs(through=through)
         # A key that lacks a layer would count every link of it as wrong.
         annotated = [pair for pair in pairs if objective in pair[0].layers]
-        scores.append(OBJECTIVES[objective](annotated or pairs))
+        return OBJECTIVES[objective](annotated or pairs)
+
+    scores = [fmean(score(one, value) for one in (replay, *also)) for value in values]
     padded = [scores[0], *scores, scores[-1]]
     merits = [sum(padded[i : i + 3]) + s if smooth else s for i, s in enumerate(scores)]
     best = values[merits.index(max(merits))]

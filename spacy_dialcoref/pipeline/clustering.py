@@ -10,6 +10,7 @@ from ..english import Claim, Speakers
 from ..english.words import NO_SPEAKER, POINTING, pronoun_of
 from .base import DECIMALS
 from .batch import Settled
+from .confidence import LIKELY
 
 # (index of an earlier mention, probability), likeliest first.
 Choices = Sequence[tuple[int, float]]
@@ -183,6 +184,9 @@ class _Clustering:
                 {n: p for n, p in own.items() if clusters[n].accepts(claim, addresser)}
                 for own in (links, meanings)
             )
+        elif not is_word:
+            # Whatever joins a speaker gets their name, so being the best link is not enough.
+            links = {n: p for n, p in links.items() if p > LIKELY or not clusters[n].owner}
         if points:
             offered = {
                 # A speaker is no surer for being reached through a phrase such as "your son".

@@ -16,6 +16,7 @@ from ..english.naming import name_entity
 from ..heads.losses import binary_loss
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
+from .confidence import LIKELY
 from .partial_labels import checked_pronouns
 from .scorers import scorer_config
 from .settings import PROPOSAL_SETTINGS, Unread
@@ -38,11 +39,12 @@ class NonReferringFilter(DialoguePipe):
         entities = store.read_entities(doc) if store.has_entities(doc) else []
         linked = {mention for e in entities if len(e.mentions) > 1 for mention in e.mentions}
         linked_threshold = 0.0 if self.cfg["singletons_only"] else self.cfg["linked_threshold"]
+        meant = _meant_phrases(entities, lambda m: referring.get(m, 1.0) >= linked_threshold)
         kept: list[Mention] = []
         removed: list[Mention] = []
         for mention, chance in referring.items():
             threshold = linked_threshold if mention in linked else self.cfg["threshold"]
-            (kept if chance >= threshold else removed).append(mention)
+            (kept if chance >= threshold or mention in meant else removed).append(mention)
         non_referring = [replace(m, score=round(1 - referring[m], DECIMALS)) for m in removed]
         store.filter_mentions(doc, kept, removed)
         if removed and entities:
@@ -64,6 +66,16 @@ class NonReferringFilter(DialoguePipe):
 
 def referring_mentions(dialogue: Dialogue) -> list[Mention]:
     return [mention for e in dialogue.entities if e.referring for mention in e.mentions]
+
+
+def _meant_phrases(entities: list[Entity], refers: Callable[[Mention], bool]) -> set[Mention]:
+    """A phrase that a pronoun stands for refers, though corpora mark "Tom and Ann" otherwise."""
+    meant = set()
+    for entity in entities:
+        own = [m.candidates[0] for m in entity.mentions if m.candidates and refers(m)]
+        likely = {Mention(start, end) for start, end, chance in own if chance >= LIKELY}
+        meant |= likely.intersection(entity.mentions if likely else ())
+    return meant
 
 
 def _without(doc: Doc, entities: list[Entity], removed: set[Mention]) -> list[Entity]:

@@ -12,7 +12,7 @@ from math import exp, log
 
 from ..dialogue import Dialogue, Entity, Mention
 from ..english import Speakers
-from ..english.words import FIRST_PLURAL
+from ..english.words import FIRST_PLURAL, THIRD
 from .edits import confidence
 
 MOST_MEMBERS = 4
@@ -46,6 +46,15 @@ class Certainty:
         if not mention.candidates or self._speakers.lower[mention.start] in FIRST_PLURAL:
             return False
         return (entity.id, Mention(*mention.candidates[0][:2])) in self._positions
+
+    def phrase_meant(self, entity: Entity, mention: Mention) -> Mention | None:
+        """The phrase that a speaker's "he" or "she" stands for, unless that is their own name."""
+        speakers = self._speakers
+        if not self._is_answered(entity, mention) or speakers.pronoun(mention) not in THIRD:
+            return None
+        phrase = Mention(*mention.candidates[0][:2])
+        is_theirs = speakers.pronoun(phrase) or speakers.named(phrase) == entity.participant
+        return None if is_theirs else phrase
 
     def between(self, entity: Entity, one: int, other: int) -> float:
         """That the mentions at two positions of an entity mean the same."""

@@ -23,6 +23,7 @@ from ..english.words import (
 )
 from . import phrases
 from .certainty import MOST_MEMBERS, Certainty
+from .edits import confidence
 from .targets import Scope
 
 # A speaker, the phrase that a name was taken from, or the members of a group.
@@ -120,6 +121,10 @@ class Namer:
         facts = self._facts_of(entity)
         pronoun, text = facts.pronoun, facts.fixed_name
         if entity.participant is not None:
+            if phrase := self._certainty.phrase_meant(entity, mention):
+                # That "Fjord" is Travis, or "your sister" the caller, is a second guess.
+                name = self._from_mention(phrase, None, use) if self._is_source(phrase) else None
+                return name and replace(name, score=name.score * confidence(mention.score))
             text = text or (entity.participant if use.labels else None)
             score = self._certainty.of_participant(entity, mention)
             pronoun = None if pronoun == "they" else pronoun

@@ -26,3 +26,20 @@ def test_a_phrase_hides_no_doubt(phrases, chance, link, meant):
         naming=Naming(0.35, float, float),
     )
     assert entity.mentions[-1].score == 0.6
+
+
+@pytest.mark.parametrize(("link", "entities"), [(0.4, 2), (0.6, 1)])
+def test_a_phrase_is_a_speaker_only_if_that_is_likelier_than_not(link, entities):
+    speakers = speakers_of("Sam Lee: I see . / Ines: the son is ill .")
+    mentions = [find(speakers, phrase) for phrase in ("I", "the son")]
+    found = cluster_mentions(
+        speakers,
+        mentions,
+        [[], [(0, link)]],
+        [1.0, 0.3],
+        {},
+        bias=1.0,
+        claims={mentions[0]: Claim("Sam Lee")},
+        naming=Naming(0.35, float, float),
+    )
+    assert len(found) == entities

@@ -1,6 +1,7 @@
 """Learning from a sheet, where only some pronouns are known, and scoring against one."""
 
 import io
+import re
 
 import pytest
 import spacy
@@ -146,3 +147,22 @@ Cy: Thank [you]. If [you|@Bo] push, [it] starts.""")
         pronouns,
         addressees,
     )
+
+
+def test_a_sheet_counts_as_much_as_the_full_keys_in_choosing_the_pronoun_threshold(
+    run, saved, tmp_path
+):
+    (tmp_path / "full.txt").write_text(
+        "".join(tiny.MARKUP.replace("# id = ", f"# id = n{n}") for n in range(15))
+    )
+    wrong = "# dialcoref sheet 1\n1 Tobias: The printer jammed.\n2 Ines: I fixed it[a].\n2a -"
+    (tmp_path / "sheet.txt").write_text(wrong)
+
+    def best_score(*keys):
+        files = [tmp_path / key for key in keys]
+        status, _, errors = run("tune", saved, *files, "-o", tmp_path / "tuned")
+        assert status == 0
+        [line] = [line for line in errors.splitlines() if "pronoun_threshold =" in line]
+        return max(map(float, re.findall(r": (\d+\.\d)", line)))
+
+    assert (best_score("full.txt"), best_score("full.txt", "sheet.txt")) == (100, 50)

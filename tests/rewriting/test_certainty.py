@@ -127,3 +127,18 @@ def test_the_measure_judges_names_and_the_names_inside_them(parse):
     assert scores["you"][0] == (0.0, 0.0, 1)
     assert scores["we"][0] == (None, 0.0, 0)
     assert scores["third"] == [(1 / 3, 1 / 4, 3), (None, 0.0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "name"),
+    [("The plumber", "the plumber"), ("Fjord", "Fjord"), ("Roy", "Sam Roy")],
+)
+def test_he_is_a_speaker_by_name_only_if_that_name_was_said(parse, phrase, name):
+    dialogue = parse(
+        f"Sam Roy: [I] see. / Ines: [{phrase}|@Sam_Roy] is late. / Bo: Call [him|@Sam_Roy]."
+    )
+    [entity] = dialogue.entities
+    first, said, pronoun = entity.mentions
+    pronoun = replace(pronoun, score=0.9, candidates=(Candidate(said.start, said.end, 0.9),))
+    dialogue = replace(dialogue, entities=(replace(entity, mentions=(first, said, pronoun)),))
+    assert last_edits(dialogue) == [(name, 0.9)]

@@ -80,3 +80,10 @@ def test_a_long_live_conversation_has_them_and_saves_them(nlp):
     [he] = [m for e in reports[-1]["entities"] for m in e["mentions"] if m["text"] == "he"]
     assert [(c["text"], c["score"]) for c in he["candidates"]] == found[-1][1]
     assert offered(LiveConversation.from_bytes(nlp, live.to_bytes()).dialogue) == found
+
+
+@pytest.mark.parametrize("pair", ["Nadia and Colm", "the plumber and the roofer"])
+def test_a_list_that_a_pronoun_stands_for_is_its_name(accurate, pair):
+    doc = accurate(f"Ann: Who rang?\nBo: The call was from {pair}.\nAnn: Send them a text.")
+    [them] = [token for token in doc if token.text == "them"]
+    assert doc[them.i : them.i + 1]._.coref_entity.name == pair
