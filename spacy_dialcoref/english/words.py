@@ -1,6 +1,7 @@
 """Pronouns by person, number and gender, and the other words that the heads are told about."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 FIRST_SINGULAR = frozenset({"i", "me", "my", "mine", "myself"})
 FIRST_PLURAL = frozenset({"we", "us", "our", "ours", "ourselves"})
@@ -50,9 +51,15 @@ def as_mention(word: str) -> str:
 
 def pronoun_of(words: Sequence[str]) -> str | None:
     """The pronoun that these, the words of a mention, are. It may be stammered: "we- we"."""
-    word = as_mention(words[0].lower()) if words else ""
-    is_all = word in PRONOUNS and all(as_mention(w.lower()) in (word, "", ",") for w in words[1:])
-    return word if is_all else None
+    word = _pronoun(words[0]) if words else None
+    if word is None or len(words) == 1:
+        return word
+    return word if all(as_mention(w.lower()) in (word, "", ",") for w in words[1:]) else None
+
+
+@lru_cache(maxsize=50_000)
+def _pronoun(word: str) -> str | None:
+    return usual if (usual := as_mention(word.lower())) in PRONOUNS else None
 
 
 def is_pronoun(words: Sequence[str]) -> bool:
