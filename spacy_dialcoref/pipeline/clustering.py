@@ -205,6 +205,10 @@ class _Clustering:
                 # A phrase that holds the mention is no member: "their" is not "their landlord".
                 before = [m for m in members if self.mentions[m].end <= mention.start]
                 best, score = self._start(before), new
+        if points and not clusters[best].members and (name := clusters[best].named_by):
+            # "They" has the members that "Ines and Tobias" lists.
+            listed = [m for m in members if _holds(name, self.mentions[m])]
+            clusters[best].members = self._ids(listed)
         if claim and owner and claim.chance < 1:
             score = claim.chance
         candidates = tuple(
@@ -277,10 +281,16 @@ class _Clustering:
         return {number: chance for number, chance in totals.items() if chance > _NEGLIGIBLE}
 
     def _start(self, members: Sequence[int] = ()) -> int:
-        numbers = sorted({self.cluster_of[m] for m in members}) if members else ()
-        ids = tuple([self.clusters[n].id for n in numbers])
-        self.clusters.append(_Cluster(str(len(self.clusters) + 1), members=ids))
+        self.clusters.append(_Cluster(str(len(self.clusters) + 1), members=self._ids(members)))
         return len(self.clusters) - 1
+
+    def _ids(self, mentions: Sequence[int]) -> tuple[str, ...]:
+        numbers = sorted({self.cluster_of[m] for m in mentions}) if mentions else ()
+        return tuple([self.clusters[n].id for n in numbers])
+
+
+def _holds(phrase: Mention, part: Mention) -> bool:
+    return phrase.start <= part.start and part.end <= phrase.end and part != phrase
 
 
 def _likeliest(chances: Chances) -> list[tuple[int, float]]:

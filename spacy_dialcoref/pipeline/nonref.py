@@ -16,7 +16,6 @@ from ..english.naming import name_entity
 from ..heads.losses import binary_loss
 from .base import DECIMALS, LISTENER, DialoguePipe, Scores
 from .batch import Batch
-from .confidence import LIKELY
 from .partial_labels import checked_pronouns
 from .scorers import scorer_config
 from .settings import PROPOSAL_SETTINGS, Unread
@@ -72,9 +71,8 @@ def _meant_phrases(entities: list[Entity], refers: Callable[[Mention], bool]) ->
     """A phrase that a pronoun stands for refers, though corpora mark "Tom and Ann" otherwise."""
     meant = set()
     for entity in entities:
-        own = [m.candidates[0] for m in entity.mentions if m.candidates and refers(m)]
-        likely = {Mention(start, end) for start, end, chance in own if chance >= LIKELY}
-        meant |= likely.intersection(entity.mentions if likely else ())
+        pronouns = [m for m in entity.mentions if m.candidates and refers(m)]
+        meant |= {Mention(*m.candidates[0][:2]) for m in pronouns} & set(entity.mentions)
     return meant
 
 

@@ -86,4 +86,6 @@ def test_a_long_live_conversation_has_them_and_saves_them(nlp):
 def test_a_list_that_a_pronoun_stands_for_is_its_name(accurate, pair):
     doc = accurate(f"Ann: Who rang?\nBo: The call was from {pair}.\nAnn: Send them a text.")
     [them] = [token for token in doc if token.text == "them"]
-    assert doc[them.i : them.i + 1]._.coref_entity.name == pair
+    entity = doc[them.i : them.i + 1]._.coref_entity
+    assert entity.name == pair
+    assert [member.name for member in entity.members] == pair.split(" and ")
