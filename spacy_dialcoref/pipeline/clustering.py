@@ -179,6 +179,9 @@ class _Clustering:
         claim, owner, addresser, possessor, is_word, points = traits = self._traits(mention)
         links = self._links(choices, owner, possessor)
         meanings = self._meanings(choices) if points else {}
+        if (listing := self._listing(meanings, members)) is not None:
+            # A new group of Ines and Tobias is no other answer than "Ines and Tobias".
+            meanings[listing] += new
         if claim or addresser:
             links, meanings = (
                 {n: p for n, p in own.items() if clusters[n].accepts(claim, addresser)}
@@ -205,10 +208,8 @@ class _Clustering:
                 # A phrase that holds the mention is no member: "their" is not "their landlord".
                 before = [m for m in members if self.mentions[m].end <= mention.start]
                 best, score = self._start(before), new
-        if points and not clusters[best].members and (name := clusters[best].named_by):
-            # "They" has the members that "Ines and Tobias" lists.
-            listed = [m for m in members if _holds(name, self.mentions[m])]
-            clusters[best].members = self._ids(listed)
+        if best == listing:
+            clusters[best].members = self._ids(members)
         if claim and owner and claim.chance < 1:
             score = claim.chance
         candidates = tuple(
@@ -280,6 +281,15 @@ class _Clustering:
                 totals[number] = totals.get(number, 0.0) + probability * chance
         return {number: chance for number, chance in totals.items() if chance > _NEGLIGIBLE}
 
+    def _listing(self, meanings: Chances, members: Sequence[int]) -> int | None:
+        """Of a pronoun's meanings, the one whose phrase runs from its first member to its last."""
+        if len(members) < 2:
+            return None
+        parts = [self.mentions[m] for m in members]
+        phrase = Mention(min(part.start for part in parts), max(part.end for part in parts))
+        found = (n for n in meanings if self.clusters[n].named_by == phrase)
+        return None if phrase in parts else next(found, None)
+
     def _start(self, members: Sequence[int] = ()) -> int:
         self.clusters.append(_Cluster(str(len(self.clusters) + 1), members=self._ids(members)))
         return len(self.clusters) - 1
@@ -287,10 +297,6 @@ class _Clustering:
     def _ids(self, mentions: Sequence[int]) -> tuple[str, ...]:
         numbers = sorted({self.cluster_of[m] for m in mentions}) if mentions else ()
         return tuple([self.clusters[n].id for n in numbers])
-
-
-def _holds(phrase: Mention, part: Mention) -> bool:
-    return phrase.start <= part.start and part.end <= phrase.end and part != phrase
 
 
 def _likeliest(chances: Chances) -> list[tuple[int, float]]:
