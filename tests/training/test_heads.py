@@ -55,7 +55,7 @@ def test_the_new_heads_learn_and_the_frozen_parts_stay(folder, trained):
     before, after = trained, spacy.load(folder / "run" / "model-last")
     names = ["transformer", *tiny.HEADS]
     changed = [name for name in names if weights(before, name) != weights(after, name)]
-    assert changed == ["mention_extractor", *RESOLVERS]
+    assert changed == RESOLVERS
     for found, key in zip(tiny.resolve(after), tiny.DIALOGUES, strict=True):
         assert [link.anaphor for link in found.deixis] == [key.deixis[0].anaphor]
         assert [link.anaphor for link in found.bridges] == [key.bridges[0].anaphor]
