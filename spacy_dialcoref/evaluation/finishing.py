@@ -18,12 +18,16 @@ from .calibration import fit_calibration
 from .reliability import judge_links
 from .tuning import OBJECTIVES, Replay, sweep
 
-_BOTH = "identity and pronouns"
 # (component, setting, values, objective), in the order they are chosen.
 _PLAN: list[tuple[str, str, list[float], str]] = [
     ("mention_extractor", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7], "identity"),
     ("dialogue_coref", "temperature", [1.0, 1.25, 1.5, 1.75, 2.0, 2.5], "calibration"),
-    ("dialogue_coref", "dummy_score", [-1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0], _BOTH),
+    (
+        "dialogue_coref",
+        "dummy_score",
+        [-1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0],
+        "identity and pronouns",
+    ),
     ("dialogue_coref", "pronoun_threshold", [0.3, 0.35, 0.4, 0.45, 0.5, 0.55], "pronouns"),
     ("nonref_filter", "threshold", [0.3, 0.4, 0.5, 0.6, 0.7, 0.8], "identity"),
     ("nonref_filter", "linked_threshold", [0.05, 0.1, 0.2, 0.3, 0.5, 0.7], "identity"),

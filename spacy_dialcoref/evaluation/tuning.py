@@ -20,7 +20,7 @@ OBJECTIVES: dict[str, Callable[[Pairs], float]] = {
     "identity": lambda pairs: scoring.score_identity(pairs, metrics=scoring.CONLL)["conll"],
     # The CoNLL score hardly moves with links that give a pronoun the wrong name.
     "identity and pronouns": lambda pairs: (
-        (OBJECTIVES["identity"](pairs) + score_pronouns(pairs)["f1"]) / 2
+        (OBJECTIVES["identity"](pairs) + OBJECTIVES["pronouns"](pairs)) / 2
     ),
     "pronouns": lambda pairs: score_pronouns(pairs)["f1"],
     "deixis": lambda pairs: scoring.score_deixis(pairs, metrics=scoring.CONLL)["conll"],

@@ -71,8 +71,8 @@ def _meant_phrases(entities: list[Entity], refers: Callable[[Mention], bool]) ->
     """A phrase that a pronoun stands for refers, though corpora mark "Tom and Ann" otherwise."""
     meant = set()
     for entity in entities:
-        pronouns = [m for m in entity.mentions if m.candidates and refers(m)]
-        meant |= {Mention(*m.candidates[0][:2]) for m in pronouns} & set(entity.mentions)
+        if pronouns := [m for m in entity.mentions if m.candidates and refers(m)]:
+            meant |= {Mention(*m.candidates[0][:2]) for m in pronouns} & set(entity.mentions)
     return meant
 
 
