@@ -24,8 +24,9 @@ LINK_THRESHOLD = 0.5
 # Deixis that is this sure goes before the head's choice, and a bridge before its doubt.
 _SURE_LINK = 0.8
 # From this chance that a turn needs its history, it is flagged unless it is completed. Under the
-# lower one it is not even searched for gaps.
-_DEPENDENT, _INDEPENDENT = 0.55, 0.1
+# lower one it is not even searched for gaps. In cross-validation over the training chats, the
+# higher one leaves 95 in 100 complete turns alone.
+_DEPENDENT, _INDEPENDENT = 0.75, 0.1
 # What was left unsaid is worth a guess, though the turn then stays flagged. A turn that seems
 # complete gets only a sure edit.
 _GUESS, _SURE_EDIT = 0.3, 0.6
@@ -64,7 +65,7 @@ class Draft:
         self._is_fragment = is_fragment(talk, self._turn)
         need = dependence(head, talk, self._turn) if head else None
         if need is not None and self._is_fragment:
-            need = max(need, _SURE_EDIT)
+            need = max(need, _DEPENDENT)
         self._need, self._is_complete = need, need is not None and need < _DEPENDENT
         self._head_threshold, self._link_threshold = _HEAD_THRESHOLD, LINK_THRESHOLD
         if threshold is not None:
