@@ -34,7 +34,8 @@ def find_claims(
     """
     claims = {}
     for mention, chance in personal.items():
-        if pronoun_of(speakers.lower[mention.start : mention.end]) in NO_SPEAKER:
+        word = pronoun_of(speakers.lower[mention.start : mention.end])
+        if word in NO_SPEAKER or speakers.is_audience(mention):
             claims[mention] = Claim(None)
         elif who := speakers.identify(mention):
             claims[mention] = Claim(who)

@@ -1,5 +1,6 @@
 """What the words of a dialogue say about its speakers: names, quotations and who is called."""
 
+from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
 
@@ -11,6 +12,8 @@ from .words import FIRST_SINGULAR, SECOND, pronoun_of
 
 _GREETINGS = frozenset("hello hey hi morning ok okay so sorry thanks".split())
 _CALLS = lexicon.GREETINGS | {"morning", "thanks", "welcome"}
+_AUDIENCE = frozenset("listener listeners reader readers viewer viewers".split())
+_BEFORE_AUDIENCE = frozenset("dear gentle the".split())
 _CLAUSE_OPENERS = SECOND | lexicon.AUXILIARIES | {"please", "what", "how", "why"}
 
 
@@ -38,6 +41,19 @@ class Speakers:
     @cached_property
     def quoted(self) -> frozenset[int]:
         return quoted_tokens(self.dialogue)
+
+    @cached_property
+    def to_audience(self) -> frozenset[int]:
+        """The words that call an audience, as "dear listener" does, and each "you" said to it."""
+        found: set[int] = set()
+        lower, sentences = self.lower, self.dialogue.utterances
+        for at in (at for at, word in enumerate(lower) if word in _AUDIENCE):
+            sentence = sentences[bisect_right(sentences, at, key=lambda one: one.start) - 1]
+            words = range(sentence.start, sentence.end)
+            start = at - (at > sentence.start and lower[at - 1] in _BEFORE_AUDIENCE)
+            if self._is_apart(start, at + 1) and not any(lower[n] in self.names for n in words):
+                found.update(range(start, at + 1), (n for n in words if lower[n] in SECOND))
+        return frozenset(found)
 
     @cached_property
     def neighbours(self) -> list[tuple[str | None, str | None]]:
@@ -80,6 +96,9 @@ class Speakers:
 
     def is_address(self, mention: Mention) -> bool:
         return self.pronoun(mention) in SECOND
+
+    def is_audience(self, mention: Mention) -> bool:
+        return mention.start in self.to_audience and mention.end - 1 in self.to_audience
 
     def addressee(self, mention: Mention) -> str | None:
         """The only one whom a "you" can be said to, between two speakers."""

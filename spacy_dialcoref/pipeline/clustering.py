@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..dialogue import Candidate, Entity, Mention
 from ..english import Claim, Speakers
+from ..english.contrasts import Contrasts, are_opposed, contrasts_of
 from ..english.words import NO_SPEAKER, POINTING, pronoun_of
 from .base import DECIMALS
 from .batch import Settled
@@ -36,6 +37,7 @@ class _Traits(NamedTuple):
     owner: str | None
     addresser: str | None
     possessor: str | None
+    contrasts: Contrasts
     is_pronoun: bool
     points: bool
 
@@ -50,6 +52,7 @@ class _Cluster:
     is_no_speaker: bool = False
     addressers: set[str | None] = field(default_factory=set)  # The speakers who say "you" in it.
     possessors: set[str] = field(default_factory=set)  # The speakers who call it "my ...".
+    contrasts: Contrasts = field(default_factory=dict)
     named_by: Mention | None = None  # Its latest noun phrase, or mention of its owner.
 
     def accepts(self, claim: Claim | None, addresser: str | None) -> bool:
@@ -106,6 +109,7 @@ def settled_claims(speakers: Speakers, settled: Sequence[Settled]) -> dict[Menti
         if (
             participant
             or word in NO_SPEAKER
+            or speakers.is_audience(mention)
             or (speakers.is_crowd and speakers.is_address(mention))
         ):
             claims[mention] = Claim(participant)
@@ -176,8 +180,17 @@ class _Clustering:
 
     def add(self, choices: Choices, new: float, bias: float, members: Sequence[int]) -> None:
         clusters, mention = self.clusters, self.mentions[len(self.cluster_of)]
-        claim, owner, addresser, possessor, is_word, points = traits = self._traits(mention)
+        traits = self._traits(mention)
+        claim, owner, addresser, possessor, contrasts, is_word, points = traits
+        if self.speakers.to_audience and not points:
+            # Else one aside to the listeners would take a whole chain of "you" from its speaker.
+            is_aside = self.speakers.is_audience
+            choices = [c for c in choices if is_aside(self.mentions[c[0]]) == is_aside(mention)]
         links = self._links(choices, owner, possessor)
+        if contrasts:
+            links = {
+                n: p for n, p in links.items() if not are_opposed(contrasts, clusters[n].contrasts)
+            }
         meanings = self._meanings(choices) if points else {}
         if (listing := self._listing(meanings, members)) is not None:
             # A new group of Ines and Tobias is no other answer than "Ines and Tobias".
@@ -227,14 +240,12 @@ class _Clustering:
 
     def _traits(self, mention: Mention) -> _Traits:
         speakers, claim = self.speakers, self.claims.get(mention)
-        owner, word = (
-            claim and claim.speaker,
-            pronoun_of(speakers.lower[mention.start : mention.end]),
-        )
-        if word is None:
-            return _Traits(claim, owner, None, speakers.possessor(mention), False, False)
+        owner, words = claim and claim.speaker, speakers.lower[mention.start : mention.end]
+        if (word := pronoun_of(words)) is None:
+            possessor = speakers.possessor(mention)
+            return _Traits(claim, owner, None, possessor, contrasts_of(words), False, False)
         addresser = speakers.speaker_of(mention) if speakers.is_address(mention) else None
-        return _Traits(claim, owner, addresser, None, True, word in POINTING)
+        return _Traits(claim, owner, addresser, None, {}, True, word in POINTING)
 
     def _join(
         self, number: int, mention: Mention, traits: _Traits, meanings: Chances, chance: float
@@ -251,6 +262,7 @@ class _Clustering:
             cluster.named_by = mention
         if traits.possessor:
             cluster.possessors.add(traits.possessor)
+        cluster.contrasts |= traits.contrasts
         if traits.addresser:
             cluster.addressers.add(traits.addresser)
         self.cluster_of.append(number)

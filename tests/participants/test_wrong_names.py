@@ -190,3 +190,37 @@ def test_no_name_holds_a_broken_word_and_no_thing_is_a_participant(resolve):
             assert edit.entity not in speakers and (" " not in label or label != edit.replacement)
             things += 1
     assert things > 25
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("the front door", "the rear door"),
+        ("the upper shelf", "the lower shelf"),
+        ("the first invoice", "the 2nd invoice"),
+        ("the red cable", "the black cable"),
+        ("room 12", "room 21"),
+    ],
+)
+def test_phrases_with_opposed_modifiers_are_never_one_entity(nlp, monkeypatch, one, other):
+    # So that each mention takes its best link, however weak.
+    monkeypatch.setitem(nlp.get_pipe("dialogue_coref").cfg, "dummy_score", -20.0)
+    doc = nlp(f"Mara: I checked {one}.\nInes: So you checked {other}.\nMara: I checked {one}.")
+    phrases = [[span.text for span in entity.mentions] for entity in doc._.coref_entities]
+    assert any(own.count(one) == 2 and other not in own for own in phrases)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Now you, dear listener, can order it too.",
+        "Viewers, you should try your luck.",
+        "We made this for you, the reader.",
+    ],
+)
+@pytest.mark.parametrize("third", ["", "Olu: Welcome back.\n"], ids=["two speakers", "three"])
+def test_an_audience_is_no_participant(nlp, said, third):
+    doc = nlp(f"{third}Mara: I love the book.\nInes: {said}\nMara: Yes.\nInes: Do you, Mara?")
+    assert "Mara" not in rewrite(doc)[-3].text
+    named = [span.text for e in doc._.coref_entities if e.participant for span in e.mentions]
+    assert sorted(named) == ["I", "Mara", "you"]
