@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..english import with_participants
 from ..errors import DialcorefError, InputError
 from ..files import replacing_folder
 from . import options
@@ -36,7 +37,6 @@ def adapt(
             raise InputError(f"this has no annotations to learn from; {advice}", path)
 
     from ..training import adaptation
-    from ..training.corpus import with_participants
 
     result = adaptation.adapt(load_model(model, gpu_id), list(map(with_participants, keys)))
     lines = [row("Held-out F1", "Links", "Before", "After")]

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from .. import scoring
 from ..dialogue import Dialogue, is_checked, is_partial
+from ..english import with_participants
 from ..errors import DialcorefError, InputError
 from ..evaluation.reliability import score_links
 from ..scoring.pronouns import score_addressees, score_pronouns
@@ -73,7 +74,7 @@ def _is_annotated(key: Dialogue) -> bool:
 def _scores(pairs: list[tuple[Dialogue, Dialogue]], intervals: bool) -> dict[str, Any]:
     scores: dict[str, Any] = {
         "pronouns": score_pronouns(pairs),
-        "addressees": score_addressees(pairs),
+        "addressees": score_addressees([(with_participants(key), own) for key, own in pairs]),
     }
     # A sheet marks too few mentions for the other measures.
     if full := [pair for pair in pairs if not is_partial(pair[0])]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..dialogue import Entity, Mention, opening_order
+from ..dialogue import Dialogue, Entity, Mention, opening_order
 from .naming import is_proper, name_entity, name_parts
 from .speakers import Speakers
 from .words import FEMININE, MASCULINE, NO_SPEAKER, pronoun_of
@@ -88,6 +88,20 @@ def describe_entities(
                 positions[participant] = position
         ids[entity.id] = str(position + 1)
     return [_finish(speakers, entity, ids) for entity in kept]
+
+
+def with_participants(dialogue: Dialogue) -> Dialogue:
+    """Mark the speakers' entities in a key: most corpora show them only by an "I"."""
+    speakers = Speakers(dialogue)
+
+    def participant(entity: Entity) -> str | None:
+        # A corpus that does not say who its entities are has no namesakes to speak of.
+        signs = speakers.first_person, *(() if is_stated else [speakers.named])
+        return next(filter(None, (sign(m) for sign in signs for m in entity.mentions)), None)
+
+    is_stated = any(entity.participant for entity in dialogue.entities)
+    entities = (replace(e, participant=e.participant or participant(e)) for e in dialogue.entities)
+    return replace(dialogue, entities=tuple(entities))
 
 
 def _with_doubts(entity: Entity, addressed: Mapping[Mention, float], confidence: float) -> Entity:

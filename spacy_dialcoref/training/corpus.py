@@ -5,7 +5,6 @@ The stock reader would give the pipeline no speakers and no sentences, and might
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -18,8 +17,8 @@ from spacy.training import Example
 from ..annotations import annotated_doc, dialogue_doc, keys, store
 from ..annotations.docbin import read_docbin
 from ..annotations.tokenizer import tokenise
-from ..dialogue import Dialogue, Entity
-from ..english import Speakers
+from ..dialogue import Dialogue
+from ..english import with_participants
 from ..errors import DialcorefError, InputError
 from ..formats import read
 from ..scoring.shared_task import PHASES
@@ -147,6 +146,7 @@ def load_dialogues(nlp: Language, path: Path | str | list[Path]) -> list[Dialogu
     if path.is_dir():
         dialogues = load_dialogues(nlp, sorted(path.rglob("*.spacy")))
     elif path.suffix == ".spacy":
+        # Participants are marked before any cut: an excerpt may hold a "you" and not its "I".
         dialogues = [with_participants(dialogue) for dialogue in read_docbin(path)]
     else:
         dialogues = [with_participants(dialogue) for dialogue in read(path, tokenise=tokenise)]
@@ -159,20 +159,6 @@ def load_dialogues(nlp: Language, path: Path | str | list[Path]) -> list[Dialogu
 def chunks(dialogue: Dialogue, max_words: int) -> list[Dialogue]:
     bounds = list(chunk_bounds(dialogue, max_words))
     return [dialogue] if len(bounds) == 1 else [excerpt(dialogue, *pair) for pair in bounds]
-
-
-def with_participants(dialogue: Dialogue) -> Dialogue:
-    """Mark the speakers' entities before cutting: an excerpt may hold a "you" and not its "I"."""
-    speakers = Speakers(dialogue)
-
-    def participant(entity: Entity) -> str | None:
-        # A corpus that does not say who its entities are has no namesakes to speak of.
-        signs = speakers.first_person, *(() if is_stated else [speakers.named])
-        return next(filter(None, (sign(m) for sign in signs for m in entity.mentions)), None)
-
-    is_stated = any(entity.participant for entity in dialogue.entities)
-    entities = (replace(e, participant=e.participant or participant(e)) for e in dialogue.entities)
-    return replace(dialogue, entities=tuple(entities))
 
 
 def _draws(share: float, epoch: int, phase: float) -> int:

@@ -124,6 +124,16 @@ def test_evaluate_scores_files_apart_and_together(run, monkeypatch):
     assert "All files\n" in run("evaluate", first, second)[1]
 
 
+def test_you_is_scored_against_a_key_that_names_no_participant(run, tmp_path):
+    marked, key = tmp_path / "marked.txt", tmp_path / "key.conllua"
+    marked.write_text(
+        "# id = a\nMara: [I|m] rented [a van].\nOlu: Good.\nInes: [Mara|m], did [you|m] pay?\n"
+    )
+    assert run("convert", marked, "--to", "conllua", "-o", key)[0] == 0
+    scores = json.loads(run("evaluate", key, "--json", "--model", "en_dialcoref:small")[1])
+    assert scores["addressees"] == {"precision": 1, "recall": 1, "f1": 1}
+
+
 def test_score_imports_neither_torch_nor_spacy():
     command = [sys.executable, "-X", "importtime", "-m", "spacy_dialcoref", "score"]
     result = subprocess.run(
