@@ -12,7 +12,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "spacy_dialcoref"
 LAYERS = [
-    {"dialogue", "errors", "limits", "files"},
+    {"dialogue", "errors", "limits", "files", "collector"},
     {"english"},
     {"formats", "scoring", "rewriting", "rendering"},
     {"annotations"},

@@ -12,6 +12,8 @@ from weakref import WeakKeyDictionary
 
 import torch
 
+from .. import collector
+
 # Held while an encoder changes state or a session opens, so that no fork copies half of that.
 lock = RLock()
 # ONNX Runtime's open sessions, by owner and by number of threads.
@@ -20,6 +22,7 @@ sessions: WeakKeyDictionary[Any, dict[int, Any]] = WeakKeyDictionary()
 
 def _enter_child() -> None:
     lock.release()
+    collector.resume()
     torch.set_num_threads(1)
     for own in sessions.values():
         for threads in own.keys() - {1}:

@@ -7,6 +7,7 @@ import numpy
 import torch
 from spacy.language import Language
 
+from .. import collector
 from ..annotations import dialogue_doc, to_dialogue
 from ..annotations.token_map import layout_of, speakers_of
 from ..dialogue import Dialogue, Mention, Turn
@@ -112,6 +113,7 @@ class LiveConversation:
             "conversations. Use live.to_bytes() and LiveConversation.from_bytes(nlp, data)."
         )
 
+    @collector.paused()
     def _add(self, doc: Any) -> dict[str, Any]:
         alone = layout_of(doc).dialogue
         check_dialogue(alone)

@@ -9,6 +9,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy_transformers import Transformer
 
+from .. import collector
 from ..annotations import keys
 from ..annotations.unmerging import carry_back, unmerged
 from ..encoder.listener import unwrap_vectors, wrap_vectors
@@ -18,6 +19,7 @@ from ..encoder.listener import unwrap_vectors, wrap_vectors
 _kept: dict[int, tuple[Doc, object]] = {}
 
 
+@collector.paused()
 def annotate(pipe: TrainablePipe, docs: list[Doc]) -> None:
     encodes = isinstance(pipe, Transformer)
     copies = [unmerged(doc) if encodes else _copy_of(doc) for doc in docs]

@@ -1,5 +1,7 @@
 """In someone else's pipeline, and under spaCy's own calls."""
 
+import gc
+
 import numpy
 import pytest
 import spacy
@@ -248,6 +250,17 @@ def test_a_training_setting_with_no_effect_is_refused(setting):
     nlp.add_pipe("mention_extractor")
     with pytest.raises(DialcorefError, match=r"training\..* has no effect"):
         nlp.initialize(lambda: tiny.examples(nlp))
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(trained, is_on, request):
+    request.addfinalizer(gc.enable)
+    (gc.enable if is_on else gc.disable)()
+    trained("Mara: I rented a van.")
+    assert gc.isenabled() == is_on
+    with pytest.raises(DialcorefError):
+        trained.get_pipe("dialogue_coref")(trained.make_doc("Mara: It has no mentions yet."))
+    assert gc.isenabled() == is_on
 
 
 def test_spacy_explains_the_relations(trained):
