@@ -40,9 +40,16 @@ vars:
     --components.transformer.model.window 384 --components.transformer.model.context 32
     --components.transformer.model.adapter_rank 0 --components.transformer.model.rate_scale 0.35
     --components.transformer.model.frozen_layers 0 --components.dialogue_coref.model.hidden 128
-    --nlp.disabled [] --paths.unlabelled corpus/unlabelled --corpora.train.sources.unlabelled.share 0.2
-    --corpora.train.sources.pronouns.share 0.45 --training.max_steps 8000 --training.eval_frequency 2000
+    --nlp.disabled [] --paths.unlabelled corpus/unlabelled --corpora.train.sources.pronouns.share 0.45
+    --training.max_steps 8000 --training.eval_frequency 2000
     --training.optimizer.learn_rate.warmup_steps 150
+  small_first: "--corpora.train.sources.unlabelled.share 0.2"
+  # In the second round, the teacher and the full annotations get larger shares.
+  small_second: >-
+    --paths.start training/small/first/training/joint/model-last --system.seed 1
+    --corpora.train.sources.unlabelled.share 0.6 --corpora.train.sources.train.share 2.0
+    --corpora.train.sources.labelled.share 0.8 --corpora.train.sources.gum.share 1.2
+    --corpora.train.sources.invented.share 1.3 --corpora.train.stammered 0.15
   again: "python -m spacy project run build . --vars.gpu_id ${vars.gpu_id}"
   brief: >-
     --training.max_steps 60 --training.eval_frequency 60 --training.batcher.size 100
@@ -168,9 +175,14 @@ commands:
     outputs: ["en_dialcoref/large"]
 
   - name: "small-build"
-    help: "The same steps on MiniLM-L6, which the default preset helps to teach, in training/small/"
+    help: "The same steps on MiniLM-L6, with two rounds that the default preset helps to teach, in training/small/"
     script:
-      - '${vars.again} --vars.root training/small --vars.train " ${vars.small}" --vars.tune " --eight-bit"'
+      - >-
+        python -m spacy project run train . --vars.gpu_id ${vars.gpu_id}
+        --vars.root training/small/first --vars.train " ${vars.small} ${vars.small_first}"
+      - >-
+        ${vars.again} --vars.root training/small --vars.tune " --eight-bit"
+        --vars.train " ${vars.small} ${vars.small_second}"
     deps: ["configs/joint.cfg", "corpus", "en_dialcoref/pipeline"]
     outputs: ["training/small/training/finished"]
 
