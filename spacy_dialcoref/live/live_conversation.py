@@ -41,7 +41,7 @@ class LiveConversation:
     revise: how many earlier turns a new one may still change, as far as they hold 200 words.
     """
 
-    def __init__(self, nlp: Language, *, revise: int = 2, id: str = "dialogue") -> None:
+    def __init__(self, nlp: Language, *, revise: int = 5, id: str = "dialogue") -> None:
         if revise < 0:
             raise DialcorefError(f"revise must be 0 or more turns, not {revise}")
         nlp = unwrapped(nlp)
