@@ -8,7 +8,7 @@ _is_paused = False
 
 
 @contextmanager
-def paused() -> Iterator[None]:
+def pause_collector() -> Iterator[None]:
     """A step's many short-lived objects would set off a pass over all of torch's and spaCy's.
 
     Of several threads, only one that finds the collector on turns it off, and so it ends up on.
@@ -26,7 +26,7 @@ def paused() -> Iterator[None]:
         _is_paused = False
 
 
-def resume() -> None:
+def resume_collector() -> None:
     """For a forked process, which lacks the thread that would end a pause."""
     if _is_paused:
         gc.enable()

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .. import collector
+from ..collector import pause_collector
 from ..dialogue import PRONOUN_LAYER, VERDICT_LAYER, Dialogue, dialogue_of, opening_order
 from ..errors import DialcorefError
 from ..formats.objects import turns_from_objects
@@ -23,7 +23,7 @@ from .turns import set_turns
 Conversation = Dialogue | Iterable[Any]
 
 
-@collector.paused()
+@pause_collector()
 def dialogue_doc(nlp: Language, conversation: Conversation) -> Doc:
     """Make a Doc, ready for `nlp`, from a Dialogue or a list of turns or messages.
 
@@ -79,7 +79,7 @@ def annotated_doc(nlp: Language, dialogue: Dialogue) -> Doc:
     return doc
 
 
-@collector.paused()
+@pause_collector()
 def to_dialogue(doc: Doc) -> Dialogue:
     """Everything that is known about a Doc's conversation, as plain data."""
     return read_dialogue(doc, checked_layout(doc))

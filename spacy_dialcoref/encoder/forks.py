@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import torch
 
-from .. import collector
+from ..collector import resume_collector
 
 # Held while an encoder changes state or a session opens, so that no fork copies half of that.
 lock = RLock()
@@ -22,7 +22,7 @@ sessions: WeakKeyDictionary[Any, dict[int, Any]] = WeakKeyDictionary()
 
 def _enter_child() -> None:
     lock.release()
-    collector.resume()
+    resume_collector()
     torch.set_num_threads(1)
     for own in sessions.values():
         for threads in own.keys() - {1}:

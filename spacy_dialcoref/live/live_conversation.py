@@ -7,9 +7,9 @@ import numpy
 import torch
 from spacy.language import Language
 
-from .. import collector
 from ..annotations import dialogue_doc, to_dialogue
 from ..annotations.token_map import layout_of, speakers_of
+from ..collector import pause_collector
 from ..dialogue import Dialogue, Mention, Turn
 from ..errors import DialcorefError
 from ..follow_ups.chooser import head_of
@@ -113,7 +113,7 @@ class LiveConversation:
             "conversations. Use live.to_bytes() and LiveConversation.from_bytes(nlp, data)."
         )
 
-    @collector.paused()
+    @pause_collector()
     def _add(self, doc: Any) -> dict[str, Any]:
         alone = layout_of(doc).dialogue
         check_dialogue(alone)

@@ -9,9 +9,9 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy_transformers import Transformer
 
-from .. import collector
 from ..annotations import keys
 from ..annotations.unmerging import carry_back, unmerged
+from ..collector import pause_collector
 from ..encoder.listener import unwrap_vectors, wrap_vectors
 
 # A Doc's copy, and the Doc as the last component left it, by the id of its `trf_data`. The copy
@@ -19,7 +19,7 @@ from ..encoder.listener import unwrap_vectors, wrap_vectors
 _kept: dict[int, tuple[Doc, object]] = {}
 
 
-@collector.paused()
+@pause_collector()
 def annotate(pipe: TrainablePipe, docs: list[Doc]) -> None:
     encodes = isinstance(pipe, Transformer)
     copies = [unmerged(doc) if encodes else _copy_of(doc) for doc in docs]

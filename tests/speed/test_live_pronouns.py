@@ -105,7 +105,7 @@ def test_whom_you_means_is_found_as_in_a_whole_conversation(crowd):
 
 def test_a_settled_you_stays_as_it_was(crowd, monkeypatch):
     nlp, turns = crowd
-    live = LiveConversation(nlp)
+    live = LiveConversation(nlp, revise=2)
     for turn in [*turns, *turns[:2]]:
         live.add_turn(turn)
     before, state = addressed(live.dialogue), live.to_bytes()
