@@ -51,12 +51,14 @@ class Context:
     def __init__(self, talk: Talk, turn: int) -> None:
         self.talk, self.turn, self.span = talk, turn, talk.span(turn)
         self.words = talk.words[self.span.start : self.span.stop]
-        self.mentions, self.asked = talk.mentions[turn], subject(talk, turn)
+        self.mentions: list[Mention] = talk.mentions[turn]
+        self.asked: frozenset[str] = subject(talk, turn)
         turns, earlier = talk.dialogue.turns, remembered_turns(talk, turn)
-        self.own = [t for t in earlier if turns[t].speaker == turns[turn].speaker]
-        self.said = frozenset[str]().union(*(talk.keys[t] for t in earlier))
-        self.phrases = [m for m in self.mentions if talk.key_of(m)]
-        self.bridges = [b for b in talk.dialogue.bridges if b.anaphor.start < self.span.stop]
+        self.own: list[int] = [t for t in earlier if turns[t].speaker == turns[turn].speaker]
+        self.said: frozenset[str] = frozenset().union(*(talk.keys[t] for t in earlier))
+        self.phrases: list[Mention] = [m for m in self.mentions if talk.key_of(m)]
+        bridges = talk.dialogue.bridges
+        self.bridges: list[Bridge] = [b for b in bridges if b.anaphor.start < self.span.stop]
 
     @cached_property
     def counts(self) -> Counter[str]:
