@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..dialogue import Dialogue, Entity, Mention, opening_order
 from .naming import is_proper, name_entity, name_parts
 from .speakers import Speakers
-from .words import FEMININE, MASCULINE, NO_SPEAKER, pronoun_of
+from .words import FEMININE, MASCULINE, NO_SPEAKER
 
 _SOMEONE_ELSE = MASCULINE | FEMININE | NO_SPEAKER
 
@@ -34,8 +34,7 @@ def find_claims(
     """
     claims = {}
     for mention, chance in personal.items():
-        word = pronoun_of(speakers.lower[mention.start : mention.end])
-        if word in NO_SPEAKER or speakers.is_audience(mention):
+        if speakers.is_no_speaker(mention):
             claims[mention] = Claim(None)
         elif who := speakers.identify(mention):
             claims[mention] = Claim(who)

@@ -8,7 +8,7 @@ from ..dialogue import Dialogue, Mention
 from . import lexicon
 from .naming import LONGEST_NAME, TITLES, handle_of, name_parts
 from .quotations import quoted_tokens
-from .words import FIRST_SINGULAR, SECOND, pronoun_of
+from .words import FIRST_SINGULAR, NO_SPEAKER, SECOND, pronoun_of
 
 _GREETINGS = frozenset("hello hey hi morning ok okay so sorry thanks".split())
 _CALLS = lexicon.GREETINGS | {"morning", "thanks", "welcome"}
@@ -45,14 +45,17 @@ class Speakers:
     @cached_property
     def to_audience(self) -> frozenset[int]:
         """The words that call an audience, as "dear listener" does, and each "you" said to it."""
-        found: set[int] = set()
+        calls: dict[range, list[int]] = {}
         lower, sentences = self.lower, self.dialogue.utterances
         for at in (at for at, word in enumerate(lower) if word in _AUDIENCE):
             sentence = sentences[bisect_right(sentences, at, key=lambda one: one.start) - 1]
-            words = range(sentence.start, sentence.end)
             start = at - (at > sentence.start and lower[at - 1] in _BEFORE_AUDIENCE)
-            if self._is_apart(start, at + 1) and not any(lower[n] in self.names for n in words):
-                found.update(range(start, at + 1), (n for n in words if lower[n] in SECOND))
+            if self._is_apart(start, at + 1):
+                calls.setdefault(range(sentence.start, sentence.end), []).extend((start, at))
+        found: set[int] = set()
+        for words, own in calls.items():
+            if not any(lower[n] in self.names for n in words):
+                found.update(own, (n for n in words if lower[n] in SECOND))
         return frozenset(found)
 
     @cached_property
@@ -99,6 +102,11 @@ class Speakers:
 
     def is_audience(self, mention: Mention) -> bool:
         return mention.start in self.to_audience and mention.end - 1 in self.to_audience
+
+    def is_no_speaker(self, mention: Mention) -> bool:
+        """Whether a mention cannot be one speaker, as "it", "we" and an audience cannot."""
+        word = pronoun_of(self.lower[mention.start : mention.end])
+        return word in NO_SPEAKER or self.is_audience(mention)
 
     def addressee(self, mention: Mention) -> str | None:
         """The only one whom a "you" can be said to, between two speakers."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..dialogue import Candidate, Entity, Mention
 from ..english import Claim, Speakers
 from ..english.contrasts import Contrasts, are_opposed, contrasts_of
-from ..english.words import NO_SPEAKER, POINTING, pronoun_of
+from ..english.words import POINTING, pronoun_of
 from .base import DECIMALS
 from .batch import Settled
 from .confidence import LIKELY
@@ -105,11 +105,9 @@ def settled_claims(speakers: Speakers, settled: Sequence[Settled]) -> dict[Menti
     """A participant's mentions stay theirs, and a "you" that a crowd gave to no one stays so."""
     claims = {}
     for mention, _, participant, _ in settled:
-        word = pronoun_of(speakers.lower[mention.start : mention.end])
         if (
             participant
-            or word in NO_SPEAKER
-            or speakers.is_audience(mention)
+            or speakers.is_no_speaker(mention)
             or (speakers.is_crowd and speakers.is_address(mention))
         ):
             claims[mention] = Claim(participant)
@@ -181,16 +179,8 @@ class _Clustering:
     def add(self, choices: Choices, new: float, bias: float, members: Sequence[int]) -> None:
         clusters, mention = self.clusters, self.mentions[len(self.cluster_of)]
         traits = self._traits(mention)
-        claim, owner, addresser, possessor, contrasts, is_word, points = traits
-        if self.speakers.to_audience and not points:
-            # Else one aside to the listeners would take a whole chain of "you" from its speaker.
-            is_aside = self.speakers.is_audience
-            choices = [c for c in choices if is_aside(self.mentions[c[0]]) == is_aside(mention)]
-        links = self._links(choices, owner, possessor)
-        if contrasts:
-            links = {
-                n: p for n, p in links.items() if not are_opposed(contrasts, clusters[n].contrasts)
-            }
+        claim, owner, addresser, _, _, is_word, points = traits
+        links = self._links(choices, mention, traits)
         meanings = self._meanings(choices) if points else {}
         if (listing := self._listing(meanings, members)) is not None:
             # A new group of Ines and Tobias is no other answer than "Ines and Tobias".
@@ -270,9 +260,14 @@ class _Clustering:
             meanings = {number: chance} if cluster.named_by else {}
         self.meanings.append(meanings)
 
-    def _links(self, choices: Choices, owner: str | None, possessor: str | None) -> Chances:
-        """The probabilities of an entity's mentions, added up."""
+    def _links(self, choices: Choices, anaphor: Mention, traits: _Traits) -> Chances:
+        """The probabilities of an entity's mentions, added up, where a link is possible."""
         speakers, links = self.speakers, Chances()
+        owner, possessor, contrasts = traits.owner, traits.possessor, traits.contrasts
+        if speakers.to_audience and not traits.points:
+            # Else one aside to the listeners would take a whole chain of "you" from its speaker.
+            is_aside = speakers.is_audience
+            choices = [c for c in choices if is_aside(self.mentions[c[0]]) == is_aside(anaphor)]
         for earlier, probability in choices:
             mention, number = self.mentions[earlier], self.cluster_of[earlier]
             # An "I" in a quotation looks like the speaker's own, and is usually someone else's.
@@ -281,6 +276,8 @@ class _Clustering:
             # Only the score of the two phrases themselves has paid for their different owners.
             others = self.clusters[number].possessors
             if possessor and others and possessor not in others and not speakers.possessor(mention):
+                continue
+            if contrasts and are_opposed(contrasts, self.clusters[number].contrasts):
                 continue
             links[number] = links.get(number, 0.0) + probability
         return links

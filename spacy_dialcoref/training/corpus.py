@@ -145,12 +145,13 @@ def load_dialogues(nlp: Language, path: Path | str | list[Path]) -> list[Dialogu
         )
     if path.is_dir():
         dialogues = load_dialogues(nlp, sorted(path.rglob("*.spacy")))
-    elif path.suffix == ".spacy":
-        # Participants are marked before any cut: an excerpt may hold a "you" and not its "I".
-        dialogues = [with_participants(dialogue) for dialogue in read_docbin(path)]
     else:
-        dialogues = [with_participants(dialogue) for dialogue in read(path, tokenise=tokenise)]
-        warn_of_split_words(nlp, dialogues, path)
+        is_docbin = path.suffix == ".spacy"
+        keys = read_docbin(path) if is_docbin else read(path, tokenise=tokenise)
+        # Participants are marked before any cut: an excerpt may hold a "you" and not its "I".
+        dialogues = list(map(with_participants, keys))
+        if not is_docbin:
+            warn_of_split_words(nlp, dialogues, path)
     if not any(dialogue.layers for dialogue in dialogues):
         raise InputError("holds no annotated dialogue", path)
     return dialogues

@@ -1,6 +1,7 @@
 """In someone else's pipeline, and under spaCy's own calls."""
 
 import gc
+from threading import Event, Thread
 
 import numpy
 import pytest
@@ -18,6 +19,7 @@ from spacy_dialcoref import (
     to_dialogue,
 )
 from spacy_dialcoref.cli.model import load_model
+from spacy_dialcoref.collector import pause_collector
 from spacy_dialcoref.dialogue import LAYERS
 from spacy_dialcoref.encoder.layer import encoders_of
 from spacy_dialcoref.training.markup import parse_markup
@@ -261,6 +263,26 @@ def test_the_garbage_collector_is_left_as_it_was(trained, is_on, request):
     with pytest.raises(DialcorefError):
         trained.get_pipe("dialogue_coref")(trained.make_doc("Mara: It has no mentions yet."))
     assert gc.isenabled() == is_on
+
+
+def test_a_worker_forked_during_another_threads_step_collects_garbage(forked):
+    started, finished = Event(), Event()
+
+    def step():
+        with pause_collector():
+            started.set()
+            finished.wait()
+
+    def work():
+        assert gc.isenabled()
+
+    (thread := Thread(target=step)).start()
+    started.wait()
+    try:
+        assert not gc.isenabled() and forked(work) == 0
+    finally:
+        finished.set()
+        thread.join()
 
 
 def test_spacy_explains_the_relations(trained):
