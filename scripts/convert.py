@@ -120,11 +120,12 @@ def _fetched(folder: Path, pattern: str) -> list[Path]:
 
 
 def invented(folder: Path) -> Parts:
-    paths = sorted(folder.glob("*.txt"))
-    if paths:
-        yield "invented/train", chain.from_iterable(map(read_markup, paths))
-    else:
+    """The dialogues in the folder itself, and those again with the ones in its subfolders."""
+    if not any(folder.glob("*.txt")):
         print(f"invented/train: left out, as {folder} has no *.txt files")
+        return
+    for name, find in (("invented/train", folder.glob), ("all-invented/train", folder.rglob)):
+        yield name, chain.from_iterable(map(read_markup, sorted(find("*.txt"))))
 
 
 def smoke(path: Path) -> Parts:

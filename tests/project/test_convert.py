@@ -113,10 +113,12 @@ def test_the_measuring_sets_keep_speakers_and_links(convert, tmp_path):
 def test_optional_files_are_used_when_there(convert, tmp_path):
     save(tmp_path / "assets/codi-crac22/AMI_test.2022.CONLLUA", conllua("test", 0))
     save(tmp_path / "invented/a.txt", "# id = made\nA: [I] won.")
+    save(tmp_path / "invented/more/b.txt", "# id = further\nA: [I] lost.")
     convert("--ami-train", 1)
     found = ids(tmp_path / "corpus")
     assert (found["train/ami"], found["validation/ami"]) == ("t1 d1 d3", "d2")
     assert (found["test/ami"], found["invented/train"]) == ("test1", "made")
+    assert found["all-invented/train"] == "made further"
 
 
 def test_licensed_corpora_are_sorted_by_split_and_sub_corpus(convert, tmp_path):
