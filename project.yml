@@ -32,24 +32,22 @@ vars:
     --components.transformer.model.revision 722cf37b1afa9454edce342e7895e588b6ff1d59
     --components.transformer.model.context 96 --components.transformer.model.adapter_rank 16
     --components.transformer.model.rate_scale 0.25 --components.transformer.model.frozen_layers 8
-    --corpora.train.sources.pronouns.share 0.4 --training.eval_frequency 700
-    --training.max_steps 2800 --training.optimizer.learn_rate.warmup_steps 100
+    --corpora.train.sources.pronouns.share 0.4 --training.eval_frequency 1100
+    --training.max_steps 2200 --training.optimizer.learn_rate.warmup_steps 100
   small: >-
     --components.transformer.model.name sentence-transformers/all-MiniLM-L6-v2
     --components.transformer.model.revision 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     --components.transformer.model.window 384 --components.transformer.model.context 32
     --components.transformer.model.adapter_rank 0 --components.transformer.model.rate_scale 0.35
     --components.transformer.model.frozen_layers 0 --components.dialogue_coref.model.hidden 128
-    --nlp.disabled [] --paths.unlabelled corpus/unlabelled --corpora.train.sources.pronouns.share 0.45
-    --training.max_steps 8000 --training.eval_frequency 2000
+    --components.dialogue_coref.pronoun_weight 2.0 --nlp.disabled [] --paths.unlabelled corpus/unlabelled
+    --corpora.train.sources.train.share 4.0 --corpora.train.sources.labelled.share 1.3
+    --corpora.train.sources.gum.share 1.8 --corpora.train.sources.invented.share 1.7
+    --corpora.train.sources.pronouns.share 0.4 --corpora.train.sources.unlabelled.share 0.8
+    --corpora.train.stammered 0.1 --training.max_steps 7000 --training.eval_frequency 3500
     --training.optimizer.learn_rate.warmup_steps 150
-  small_first: "--corpora.train.sources.unlabelled.share 0.2"
-  # In the second round, the teacher and the full annotations get larger shares.
-  small_second: >-
-    --paths.start training/small/first/training/joint/model-last --system.seed 1
-    --corpora.train.sources.unlabelled.share 0.6 --corpora.train.sources.train.share 2.0
-    --corpora.train.sources.labelled.share 0.8 --corpora.train.sources.gum.share 1.2
-    --corpora.train.sources.invented.share 1.3 --corpora.train.stammered 0.15
+  # Both learn from all the invented dialogues, which are twice the default's.
+  all_invented: "--paths.invented corpus/all-invented"
   again: "python -m spacy project run build . --vars.gpu_id ${vars.gpu_id}"
   brief: >-
     --training.max_steps 60 --training.eval_frequency 60 --training.batcher.size 100
@@ -164,7 +162,10 @@ commands:
 
   - name: "large-build"
     help: "The same steps on roberta-large, in training/large/"
-    script: ['${vars.again} --vars.root training/large --vars.train " ${vars.large}"']
+    script:
+      - >-
+        ${vars.again} --vars.root training/large --vars.train " ${vars.large} ${vars.all_invented}"
+        --vars.heads " ${vars.all_invented}"
     deps: ["configs/joint.cfg", "corpus"]
     outputs: ["training/large/training/finished"]
 
@@ -175,14 +176,11 @@ commands:
     outputs: ["en_dialcoref/large"]
 
   - name: "small-build"
-    help: "The same steps on MiniLM-L6, with two rounds that the default preset helps to teach, in training/small/"
+    help: "The same steps on MiniLM-L6, which the default preset helps to teach, in training/small/"
     script:
       - >-
-        python -m spacy project run train . --vars.gpu_id ${vars.gpu_id}
-        --vars.root training/small/first --vars.train " ${vars.small} ${vars.small_first}"
-      - >-
-        ${vars.again} --vars.root training/small --vars.tune " --eight-bit"
-        --vars.train " ${vars.small} ${vars.small_second}"
+        ${vars.again} --vars.root training/small --vars.train " ${vars.small} ${vars.all_invented}"
+        --vars.heads " ${vars.all_invented}" --vars.tune " --eight-bit"
     deps: ["configs/joint.cfg", "corpus", "en_dialcoref/pipeline"]
     outputs: ["training/small/training/finished"]
 
