@@ -22,8 +22,11 @@ _GREETING = re.compile(
     r"|(dear|morning|oh|ok|okay|please|so|sorry|thanks|welcome|well|yeah|yes) "
 )
 _QUANTIFIER = re.compile(
-    r"((the|these|those|so|too|very|quite|not) )?(a )?(many|several|few) (more )?"
-    r"|(a|quite a) (whole )?(lot|couple|number|bunch) of |(lots|loads|plenty|tons) of "
+    r"((the|these|those|so|too|very|quite|not) )?(a )?"
+    r"(many|several|few|numerous|countless) (more )?"
+    r"|(quite )?an? (whole |large |small |good |great |huge |awful )?"
+    r"(lot|couple|number|bunch|handful|load|ton|deal) of |such an? "
+    r"|((tens|hundreds) of )?(lots|loads|plenty|tons|dozens|hundreds|thousands|[mb]illions) of "
     r"|((so|too) )?(much|some) (more |fewer )?|(all|both|most|more|fewer|enough) "
 )
 

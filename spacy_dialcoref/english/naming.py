@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from ..dialogue import Dialogue, Mention
 from .disfluency import name_words
-from .lexicon import is_content
 from .wordforms import join_words, words_of
 from .words import PRONOUNS, is_pronoun
 
@@ -91,16 +90,6 @@ def name_of(dialogue: Dialogue, mention: Mention) -> str | None:
     if words and words == words_of(dialogue, mention):
         return dialogue.text_of(mention)
     return join_words(words) or None
-
-
-def spoken_name(dialogue: Dialogue, mentions: Sequence[Mention]) -> str | None:
-    """The first of a speaker's mentions that is a person's name and nothing else."""
-    for mention in mentions:
-        text = name_of(dialogue, mention) or ""
-        is_bare = all(word.istitle() and is_content(word.lower()) for word in text.split())
-        if is_bare and not text.endswith(("'", "’")) and (name := name_from_label(text)):
-            return name
-    return None
 
 
 def is_proper(dialogue: Dialogue, mention: Mention) -> bool:

@@ -1,8 +1,9 @@
 """What the words of a dialogue say about its speakers: names, quotations and who is called."""
 
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
+from itertools import pairwise
 
 from ..dialogue import Dialogue, Mention
 from . import lexicon
@@ -50,7 +51,7 @@ class Speakers:
         for at in (at for at, word in enumerate(lower) if word in _AUDIENCE):
             sentence = sentences[bisect_right(sentences, at, key=lambda one: one.start) - 1]
             start = at - (at > sentence.start and lower[at - 1] in _BEFORE_AUDIENCE)
-            if self._is_apart(start, at + 1):
+            if self.is_apart(start, at + 1):
                 calls.setdefault(range(sentence.start, sentence.end), []).extend((start, at))
         found: set[int] = set()
         for words, own in calls.items():
@@ -63,6 +64,14 @@ class Speakers:
         """For each turn, the last other speaker before it and the first one after it."""
         speakers = [turn.speaker for turn in self.dialogue.turns]
         return list(zip(_last_other(speakers), _last_other(speakers[::-1])[::-1], strict=True))
+
+    @cached_property
+    def said_by(self) -> dict[str | None, set[str]]:
+        """Each speaker's words, as they are written."""
+        dialogue, said = self.dialogue, defaultdict[str | None, set[str]](set)
+        for turn, bounds in zip(dialogue.turns, pairwise(dialogue.turn_starts), strict=True):
+            said[turn.speaker].update(dialogue.words[slice(*bounds)])
+        return said
 
     def speaker_of(self, mention: Mention) -> str | None:
         return self.dialogue.turns[self.dialogue.turn_of(mention.start)].speaker
@@ -123,19 +132,19 @@ class Speakers:
         called = [
             (abs(index - mention.start), self.names[self.lower[index]])
             for index in range(max(start, mention.start - 60), min(end, mention.start + 20))
-            if self.lower[index] in self.names and self._is_apart(index, index + 1)
+            if self.lower[index] in self.names and self.is_apart(index, index + 1)
         ]
         called = [pair for pair in called if pair[1] != dialogue.turns[turn].speaker]
         return min(called)[1] if called else None
 
-    def _is_apart(self, start: int, end: int) -> bool:
+    def is_apart(self, start: int, end: int) -> bool:
         """Whether these words stand apart from their sentence, as a vocative does."""
         _, before, after, _ = self._around(start, end)
         return (before in _GREETINGS or not before.isalnum()) and after in ",.!?:"
 
     def _is_vocative(self, mention: Mention) -> bool:
         """Beyond doubt. An answer, an apposition and an item of a list stand apart too."""
-        if mention.start in self.quoted or not self._is_apart(mention.start, mention.end):
+        if mention.start in self.quoted or not self.is_apart(mention.start, mention.end):
             return False
         earlier, before, after, later = self._around(mention.start, mention.end)
         if (earlier if before == "," else before) in _CALLS:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..dialogue import Candidate, Entity, Mention
 from ..english import Claim, Speakers
 from ..english.contrasts import Contrasts, are_opposed, contrasts_of
-from ..english.words import POINTING, pronoun_of
+from ..english.words import FEMININE, MASCULINE, POINTING, SECOND, pronoun_of
 from .base import DECIMALS
 from .batch import Settled
 from .confidence import LIKELY
@@ -20,6 +20,7 @@ Chances = dict[int, float]
 _MOST_CANDIDATES = 3
 # Less than this is not passed on along a chain of pronouns.
 _NEGLIGIBLE = 1e-3
+_SOMEONE_ELSE = SECOND | MASCULINE | FEMININE
 
 
 class Naming(NamedTuple):
@@ -31,11 +32,14 @@ class Naming(NamedTuple):
 
 
 class _Traits(NamedTuple):
-    """The speaker whom a mention is, who says it as "you", and who says it as "my ..."."""
+    """The speaker whom a mention is, who says it of another, and who says it as "my ...".
+
+    outsider: the speaker of a "you", "he" or "she", whom it therefore is not.
+    """
 
     claim: Claim | None
     owner: str | None
-    addresser: str | None
+    outsider: str | None
     possessor: str | None
     contrasts: Contrasts
     is_pronoun: bool
@@ -50,19 +54,19 @@ class _Cluster:
     owner: str | None = None  # The speaker that it is.
     owner_chance: float = 0.0  # Of the surest mention that says so.
     is_no_speaker: bool = False
-    addressers: set[str | None] = field(default_factory=set)  # The speakers who say "you" in it.
+    outsiders: set[str | None] = field(default_factory=set)  # The speakers whom it is not.
     possessors: set[str] = field(default_factory=set)  # The speakers who call it "my ...".
     contrasts: Contrasts = field(default_factory=dict)
     named_by: Mention | None = None  # Its latest noun phrase, or mention of its owner.
 
-    def accepts(self, claim: Claim | None, addresser: str | None) -> bool:
+    def accepts(self, claim: Claim | None, outsider: str | None) -> bool:
         """Pairwise rules can be got round through a third mention, so check the whole entity."""
         if claim is None:
-            return addresser is None or addresser != self.owner
+            return outsider is None or outsider != self.owner
         if claim.speaker is None:
             return self.owner is None
         is_free = self.owner in (None, claim.speaker) and not self.is_no_speaker
-        return is_free and claim.speaker not in self.addressers
+        return is_free and claim.speaker not in self.outsiders
 
 
 def cluster_mentions(
@@ -171,7 +175,7 @@ class _Clustering:
             traits = self._traits(mention)
             if self.clusters[own].named_by and traits.points and not meanings and mention.score:
                 meanings[own] = self.naming.uncalibrate(mention.score)
-            is_learned = traits.points or (speakers.is_crowd and traits.addresser)
+            is_learned = traits.points or (speakers.is_crowd and traits.outsider)
             is_doubtful = owner and (is_learned or not traits.is_pronoun)
             chance = (mention.score or 0.0) if is_doubtful else 1.0
             self._join(own, mention, traits, meanings, chance)
@@ -179,15 +183,15 @@ class _Clustering:
     def add(self, choices: Choices, new: float, bias: float, members: Sequence[int]) -> None:
         clusters, mention = self.clusters, self.mentions[len(self.cluster_of)]
         traits = self._traits(mention)
-        claim, owner, addresser, _, _, is_word, points = traits
+        claim, owner, outsider, _, _, is_word, points = traits
         links = self._links(choices, mention, traits)
         meanings = self._meanings(choices) if points else {}
         if (listing := self._listing(meanings, members)) is not None:
             # A new group of Ines and Tobias is no other answer than "Ines and Tobias".
             meanings[listing] += new
-        if claim or addresser:
+        if claim or outsider:
             links, meanings = (
-                {n: p for n, p in own.items() if clusters[n].accepts(claim, addresser)}
+                {n: p for n, p in own.items() if clusters[n].accepts(claim, outsider)}
                 for own in (links, meanings)
             )
         elif not is_word:
@@ -220,7 +224,7 @@ class _Clustering:
             for n, p in _likeliest(offered)
             if (name := clusters[n].named_by)
         )
-        if claim and addresser and (who := owner or claim.doubted):
+        if claim and outsider and (who := owner or claim.doubted):
             name = self.latest.get(who, mention if owner else None)
             candidates = (Candidate(name.start, name.end, _rounded(claim.chance)),) if name else ()
         linked = Mention(mention.start, mention.end, None, _rounded(score), (), (), candidates)
@@ -234,8 +238,10 @@ class _Clustering:
         if (word := pronoun_of(words)) is None:
             possessor = speakers.possessor(mention)
             return _Traits(claim, owner, None, possessor, contrasts_of(words), False, False)
-        addresser = speakers.speaker_of(mention) if speakers.is_address(mention) else None
-        return _Traits(claim, owner, addresser, None, {}, True, word in POINTING)
+        outsider = (
+            speakers.speaker_of(mention) if speakers.pronoun(mention) in _SOMEONE_ELSE else None
+        )
+        return _Traits(claim, owner, outsider, None, {}, True, word in POINTING)
 
     def _join(
         self, number: int, mention: Mention, traits: _Traits, meanings: Chances, chance: float
@@ -253,8 +259,8 @@ class _Clustering:
         if traits.possessor:
             cluster.possessors.add(traits.possessor)
         cluster.contrasts |= traits.contrasts
-        if traits.addresser:
-            cluster.addressers.add(traits.addresser)
+        if traits.outsider:
+            cluster.outsiders.add(traits.outsider)
         self.cluster_of.append(number)
         if not traits.points:
             meanings = {number: chance} if cluster.named_by else {}

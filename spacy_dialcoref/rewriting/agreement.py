@@ -129,6 +129,8 @@ def _inflect(sentence: Sentence, verb: int) -> Changes:
     word = sentence[verb]
     if word in {"need", "dare"} and sentence[verb + 1] in {"n't", "not"}:
         return {}
+    if word == "last" and lexicon.is_verb(sentence[verb + 1]):
+        raise UnsureError  # An adverb: "since we last spoke".
     if word in THIRD_SINGULAR or word in VERBS:
         return {verb: third_singular(word)}
     if word in AUXILIARIES or lexicon.is_past(word):

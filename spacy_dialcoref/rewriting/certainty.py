@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 from math import exp, log
 
-from ..dialogue import Dialogue, Entity, Mention
+from ..dialogue import Entity, Mention
 from ..english import Speakers
 from ..english.words import FIRST_PLURAL, THIRD
 from .edits import confidence
@@ -24,9 +24,9 @@ _ONE_OF_SEVERAL = 0.7
 
 
 class Certainty:
-    def __init__(self, dialogue: Dialogue) -> None:
-        self._dialogue = dialogue
-        self._speakers = Speakers(dialogue)
+    def __init__(self, speakers: Speakers) -> None:
+        self._speakers = speakers
+        self._dialogue = dialogue = speakers.dialogue
         self._positions: dict[tuple[str, Mention], int] = {}
         self._logs: dict[str, list[float]] = {}
         self._anchors: dict[str, list[int]] = {}
@@ -63,14 +63,16 @@ class Certainty:
 
     def of_phrase(self, entity: Entity, mention: Mention, source: int) -> float:
         """That a mention means what its entity's mention at that position names."""
-        dialogue = self._dialogue
+        dialogue, position = self._dialogue, self.position(entity, mention)
+        is_we = self._speakers.pronoun(mention) in FIRST_PLURAL
         may_be_those_present = (
             mention.score is not None
-            and self._speakers.pronoun(mention) in FIRST_PLURAL
+            and is_we
             and len(dialogue.speakers) > 2
             and dialogue.turn_of(mention.start) != dialogue.turn_of(entity.mentions[source].start)
         )
-        chain = self.between(entity, source, self.position(entity, mention))
+        # A "we" follows the "we" before it, so a phrase among them is as doubtful as its own link.
+        chain = self.between(entity, source - (is_we and 0 < source < position), position)
         chain *= confidence(mention.score) if self._is_answered(entity, mention) else 1.0
         return chain * (_ONE_OF_SEVERAL if may_be_those_present else 1.0)
 

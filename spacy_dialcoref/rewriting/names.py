@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..dialogue import Dialogue, Entity, Mention
-from ..english import lexicon
+from ..english import Speakers, lexicon
 from ..english.disfluency import name_words
-from ..english.naming import name_from_label, name_of, spoken_name
+from ..english.naming import name_from_label, name_of
 from ..english.number import is_plural
+from ..english.spoken_names import spoken_name
 from ..english.wordforms import Word, is_joined, join_words
 from ..english.words import (
     FEMININE,
@@ -76,10 +77,14 @@ class _Use(NamedTuple):
 
 
 class _Facts(NamedTuple):
-    """sources: the positions of the mentions that can serve as a name, of which `best` is one."""
+    """sources: the positions of the mentions that can serve as a name, of which `best` is one.
+
+    chance: that the fixed name is right.
+    """
 
     pronoun: str | None
     fixed_name: str | None
+    chance: float
     sources: list[int]
     best: int
 
@@ -89,7 +94,8 @@ class Namer:
 
     def __init__(self, dialogue: Dialogue, scope: Scope) -> None:
         self._dialogue, self._scope = dialogue, scope
-        self._certainty = Certainty(dialogue)
+        self._speakers = Speakers(dialogue)
+        self._certainty = Certainty(self._speakers)
         self._entities = {entity.id: entity for entity in dialogue.entities}
         self.owners = {m: e for e in dialogue.entities if e.referring for m in e.mentions}
         starts = {utterance.start for utterance in dialogue.utterances}
@@ -126,7 +132,7 @@ class Namer:
                 name = self._from_mention(phrase, None, use) if self._is_source(phrase) else None
                 return name and replace(name, score=name.score * confidence(mention.score))
             text = text or (entity.participant if use.labels else None)
-            score = self._certainty.of_participant(entity, mention)
+            score = self._certainty.of_participant(entity, mention) * facts.chance
             pronoun = None if pronoun == "they" else pronoun
             return Name(text, text, False, pronoun, score, entity.participant) if text else None
         position = self._certainty.position(entity, mention)
@@ -161,16 +167,17 @@ class Namer:
                 if entity.name in (texts[at], name_of(self._dialogue, mention))
             )
             named_by = next(own, None)
-            fixed = entity.name if named_by is None else None
+            fixed, chance = entity.name if named_by is None else None, 1.0
             if entity.participant is not None:
                 label = name_from_label(entity.participant)
                 # A script's "MARA" may be "Mara" in the talk. Nothing else tells it from "NASA".
-                label = label and " ".join(self._spellings.get(w, w) for w in label.split())
-                fixed = label or spoken_name(self._dialogue, entity.mentions)
+                fixed = label and " ".join(self._spellings.get(w, w) for w in label.split())
+                if not fixed and (spoken := spoken_name(self._speakers, entity)):
+                    fixed, chance = spoken
             sources = [at for at, m in enumerate(entity.mentions) if self._is_source(m)]
             best = min(sources, key=lambda at: at != named_by, default=0)
             pronoun = fitting[0] if len(fitting) == 1 else None
-            self._facts[entity.id] = _Facts(pronoun, fixed, sources, best)
+            self._facts[entity.id] = _Facts(pronoun, fixed, chance, sources, best)
         return self._facts[entity.id]
 
     def _is_source(self, mention: Mention) -> bool:
@@ -187,7 +194,7 @@ class Namer:
 
     def _sources(self, entity: Entity, position: int, place: Mention) -> Iterator[int]:
         """The mentions to take a name from, the better first, and none that holds the place."""
-        _, _, sources, best = self._facts_of(entity)
+        *_, sources, best = self._facts_of(entity)
         index = bisect_right(sources, position)
         near = [*reversed(sources[max(index - 2, 0) : index]), *sources[index : index + 1]]
         near = [at for at in near if not _overlap(entity.mentions[at], place)]

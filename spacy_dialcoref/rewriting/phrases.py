@@ -9,6 +9,8 @@ from ..english.words import DEMONSTRATIVES, PRONOUNS
 _LONGEST = 7
 _ENDS = lexicon.RELATIVES | lexicon.SUBJECTS | {"you", "(", ";", ":", "—", "–", "--", "?", "!"}
 _VAGUE = {"ones", "own", "thing", "things", "stuff"}
+_DANGLING = lexicon.POSTMODIFIERS | {"of", ",", "'s", "'", "how", "what", "whether", "why"}
+_MARKS = frozenset('"“”„«»')
 INDEFINITE = DEMONSTRATIVES | {"a", "an", "one", "another"}
 
 
@@ -21,8 +23,10 @@ def shorten(words: Sequence[str], *, modifiers: bool = True) -> list[int]:
     kept = list(range(end))
     if len(kept) > _LONGEST or not modifiers:
         kept = kept[: lexicon.find_after_noun(words, kept, lexicon.POSTMODIFIERS)]
-    while kept and words[kept[-1]] in lexicon.POSTMODIFIERS | {"of", ",", "'s", "'"}:
+    while kept and words[kept[-1]] in _DANGLING:
         kept.pop()
+    if sum(words[position] in _MARKS for position in kept) % 2:
+        return []  # It ends inside a quotation.
     informative = any(
         lexicon.is_content(words[position]) and words[position] not in PRONOUNS | _VAGUE
         for position in kept

@@ -5,7 +5,8 @@ from random import Random
 from ..dialogue import Dialogue, rename_speakers
 from ..english import Speakers
 from ..english.lexicon import is_content
-from ..english.naming import TITLES, name_parts, spoken_name
+from ..english.naming import TITLES, name_parts
+from ..english.spoken_names import spoken_name
 
 _GIVEN = "Ada Bram Cleo Dev Edie Farid Greta Hugo Isla Jonas Kemi Luis Noor Otto Pia Ravi".split()
 _FAMILY = "Abara Brandt Costa Dunne Eriksen Fujita Garza Haddad Ivanov Joshi Kowal Lund".split()
@@ -16,14 +17,14 @@ _COMMON = 0.2
 def with_namesake(dialogue: Dialogue, chance: Random) -> Dialogue:
     """Speakers get the names that they are called by. One who has none gets something else's."""
     speakers = Speakers(dialogue)
-    own = {e.participant: e.mentions for e in dialogue.entities if e.participant}
+    own = {e.participant: e for e in dialogue.entities if e.participant}
     unnamed = [who for who in dialogue.speakers if who not in speakers.names.values()]
-    called = {who: spoken_name(dialogue, own.get(who, ())) for who in unnamed}
-    labels = {who: _label(name, chance) for who, name in called.items() if name}
+    called = {who: spoken_name(speakers, own[who]) for who in unnamed if who in own}
+    labels = {who: _label(name.text, chance) for who, name in called.items() if name}
     taken = {
         speakers.lower[token]
         for one in own.values()
-        for m in one
+        for m in one.mentions
         for token in range(m.start, m.end)
     }
     words = sorted(

@@ -43,3 +43,21 @@ def test_a_phrase_is_a_speaker_only_if_that_is_likelier_than_not(link, entities)
         naming=Naming(0.35, float, float),
     )
     assert len(found) == entities
+
+
+@pytest.mark.parametrize(("who", "entities"), [("Sam", 2), ("Ines", 1)])
+@pytest.mark.parametrize("order", [("I", "He"), ("He", "I")])
+def test_nobody_is_their_own_he(order, who, entities):
+    turns = {"I": "Sam: I see .", "He": f"{who}: He rests ."}
+    speakers = speakers_of(" / ".join(turns[word] for word in order))
+    found = cluster_mentions(
+        speakers,
+        [find(speakers, word) for word in order],
+        [[], [(0, 0.9)]],
+        [1.0, 0.1],
+        {},
+        bias=1.0,
+        claims={find(speakers, "I"): Claim("Sam")},
+        naming=Naming(0.35, float, float),
+    )
+    assert len(found) == entities

@@ -39,6 +39,11 @@ def test_each_link_on_the_way_to_a_name_counts(parse):
     assert rewrite(dialogue)[-1].text == "Wash the van, then sell it."
 
 
+def test_a_phrase_that_joins_a_chain_of_we_is_as_doubtful_as_its_link(parse):
+    dialogue = predicted(parse("a: [We|w] grew. [A rival|w] came. / a: [We|w] won."), 0.8)
+    assert last_edits(dialogue) == [("The rival", 0.64)]
+
+
 @pytest.mark.parametrize(("score", "name"), [(0.99, "the blue van"), (0.8, "the car")])
 def test_a_nearer_phrase_is_used_if_the_first_is_in_doubt(parse, score, name):
     dialogue = parse("a: [A blue van|v] came. / b: Wash [the car|v]. / a: Sell [it|v].")

@@ -30,6 +30,8 @@ This is for [you]. -> This is for Ines.
 [They|firm] make vans, and [they|firm]'re big. -> The company makes vans, and the company is big.
 [I] overcomplicate things.
 [I] put the box there.
+[I] last spoke to Rosa in May.
+[I] last longer. -> Mara lasts longer.
 [I] wanna go.
 We saw [you] go.
 """

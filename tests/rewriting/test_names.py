@@ -24,6 +24,9 @@ from spacy_dialcoref.rewriting import rewrite
         ("t that I", "it"),
         ("R", "R"),
         ("the one", "it"),
+        ("the story of how to get there", "the story"),
+        ('Rosa\'s "blue planet"', 'Rosa\'s "blue planet"'),
+        ("Rosa's \"blue planet", "it"),
         ("no van", "it"),
         ("the scissors", "it"),
     ],
@@ -46,10 +49,6 @@ def test_a_label_is_used_only_if_it_is_a_name(parse, label, expected):
     dialogue = parse("Mara: [I] agree.")
     entities = (replace(dialogue.entities[0], participant=label, name=label),)
     assert rewrite(replace(dialogue, entities=entities))[0].text == expected
-
-
-def test_a_spoken_name_stands_in_for_a_label(last_turn):
-    assert last_turn("spk_0: Hello, [Ines|@spk_1]. / spk_1: [I] agree.") == "Ines agrees."
 
 
 def test_the_entitys_name_is_preferred_to_its_first_mention(parse):
