@@ -152,4 +152,5 @@ def _without_quantifier(dialogue: Dialogue, words: list[Word]) -> list[Word]:
             return rest
         the = words[0]._replace(written="the", form="the")
         return [] if is_pronoun(forms) else [the, *rest]
-    return [] if words and words[0].form in lexicon.QUANTIFIERS else words
+    first = next((word.form for word in words if word.form not in ("almost", "nearly")), "")
+    return [] if first in lexicon.QUANTIFIERS else words

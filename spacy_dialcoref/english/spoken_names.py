@@ -1,7 +1,7 @@
 """What a speaker is called in the conversation, where their label is only "B" or "Speaker 2".
 
 The name goes in for every "I" of that speaker, so one predicted link is not enough. They must give
-the name themselves, or be called by it.
+the name themselves, or answer to it.
 """
 
 import re
@@ -82,9 +82,10 @@ def _signs(speakers: Speakers, entity: Entity, word: str, positions: list[int]) 
         return  # People seldom say their own names.
     for at in positions:
         mention = mentions[at]
-        is_near = who in speakers.neighbours[dialogue.turn_of(mention.start)]
+        before, after = speakers.neighbours[dialogue.turn_of(mention.start)]
+        answers = who == (after or before)
         is_call = speakers.is_apart(mention.start, mention.end)
-        if is_near and is_call and mention.start not in speakers.quoted:
+        if answers and is_call and mention.start not in speakers.quoted:
             # A first mention is tied to its entity by the next one's link.
             link = mentions[min(max(at, 1), len(mentions) - 1)].score or 0.0
             yield min(link, _SUREST_IN_CROWD if speakers.is_crowd else _SUREST)

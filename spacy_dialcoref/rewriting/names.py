@@ -9,7 +9,7 @@ from ..dialogue import Dialogue, Entity, Mention
 from ..english import Speakers, lexicon
 from ..english.disfluency import name_words
 from ..english.naming import name_from_label, name_of
-from ..english.number import is_plural
+from ..english.number import is_plural, is_plural_noun
 from ..english.spoken_names import spoken_name
 from ..english.wordforms import Word, is_joined, join_words
 from ..english.words import (
@@ -57,9 +57,10 @@ class Name:
 
     @property
     def possessive(self) -> str:
-        # "the vans'", but "Ines's" and "Mara and Ines's"
+        # "the vans'" and "one of the vans'", but "Ines's" and "Mara and Ines's"
         last = self.core.split()[-1]
         plural_noun = self.plural and (last.islower() or " and " not in self.core)
+        plural_noun |= " of " in self.core and last.islower() and is_plural_noun(last)
         return self.core + ("'" if plural_noun and last.endswith("s") else "'s")
 
     @property

@@ -51,6 +51,11 @@ def test_a_label_is_used_only_if_it_is_a_name(parse, label, expected):
     assert rewrite(replace(dialogue, entities=entities))[0].text == expected
 
 
+def test_a_plural_at_a_names_end_takes_a_bare_apostrophe(last_turn):
+    turns = "Mara: Take [one of the vans|x]. / Ines: Check [its|x] oil."
+    assert last_turn(turns) == "Check one of the vans' oil."
+
+
 def test_the_entitys_name_is_preferred_to_its_first_mention(parse):
     dialogue = parse("Mara: [A thing|x] broke: [the printer|x]. / Ines: Fix [it|x].")
     entities = (replace(dialogue.entities[0], name="the printer"),)

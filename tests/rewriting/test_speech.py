@@ -85,6 +85,7 @@ def link(request):
         ("I saw [most of the tourists].", None),
         ("I saw [more than ten tourists].", None),
         ("I saw [every tourist].", None),
+        ("I saw [almost every tourist].", None),
         ("[All Saints] is shut.", None),
         *(
             (f"I like [{whole}].", whole)

@@ -42,7 +42,7 @@ def test_a_name_that_is_given_or_called_goes_in_with_its_chance(parse, turns, na
         CALL + " / spk_1: Hi. / spk_0: Sorry, [Kurt|@spk_1].",
         CROWD + CALL,
         f"{CROWD}{CALL} / spk_1: Ines is out. / {CALL}",
-        f"{CROWD}{CALL} / spk_2: Hi. / {CALL} / spk_2: Hi.",
+        f"{CROWD}spk_1: Hi. / {CALL} / spk_2: Hi. / spk_1: Hi. / {CALL} / spk_2: Hi.",
     ],
     ids=[
         "talked of",
@@ -52,7 +52,7 @@ def test_a_name_that_is_given_or_called_goes_in_with_its_chance(parse, turns, na
         "two names",
         "called once in a crowd",
         "a name that the speaker says",
-        "called while others speak",
+        "another speaker answers",
     ],
 )
 def test_a_doubtful_name_leaves_the_label(parse, turns):
