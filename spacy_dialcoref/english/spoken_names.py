@@ -5,7 +5,6 @@ the name themselves, or answer to it.
 """
 
 import re
-from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
@@ -20,8 +19,10 @@ _FORMS_OF_ADDRESS = frozenset(
     "people sir somebody someone".split()
 )
 _INTRODUCTION = re.compile(r"\b(i (am|['’]?m)|(name|this|it) (is|['’]?s))( ,| uh| um)*$")
-# No sign is surer than this. Among three or more, one call is not enough: it may be to another.
-_SUREST, _SUREST_IN_CROWD = 0.95, 0.75
+_GIVEN = 0.95
+# A call can be to someone who is absent, however often it is made. Among three or more, one call
+# is not enough.
+_CALLED, _CALLED_ONCE_IN_CROWD = 0.9, 0.75
 _SURE_ENOUGH = 0.8
 
 
@@ -52,16 +53,13 @@ def spoken_name(speakers: Speakers, entity: Entity) -> SpokenName | None:
             word = next((w for w in name.split() if w.lower().rstrip(".") not in TITLES), name)
             texts.setdefault(word, name)
             positions.setdefault(word, []).append(position)
-    chances = {
-        word: 1 - prod(1 - sign for sign in _signs(speakers, entity, word, own))
-        for word, own in positions.items()
-    }
+    chances = {word: _chance(speakers, entity, word, own) for word, own in positions.items()}
     if not any(chances.values()):
         return None
     best = max(chances, key=chances.__getitem__)
     own, rival = chances.pop(best), max(chances.values(), default=0.0)
     # At most one of the two is right.
-    chance = own * (1 - rival) / max(1 - own * rival, 1e-9)
+    chance = own * (1 - rival) / (1 - own * rival)
     return SpokenName(texts[best], chance) if chance >= _SURE_ENOUGH else None
 
 
@@ -72,23 +70,26 @@ def _personal_name(dialogue: Dialogue, mention: Mention) -> str | None:
     return name_from_label(text) if is_name else None
 
 
-def _signs(speakers: Speakers, entity: Entity, word: str, positions: list[int]) -> Iterator[float]:
-    """For each mention that shows a name to be the participant's, the chance that it does."""
-    dialogue, mentions, who = speakers.dialogue, entity.mentions, entity.participant
-    own = [mentions[at] for at in positions if speakers.speaker_of(mentions[at]) == who]
+def _chance(speakers: Speakers, entity: Entity, word: str, positions: list[int]) -> float:
+    """That the name at these positions of an entity is its participant's."""
+    mentions, who = entity.mentions, entity.participant
+    own = (mentions[at] for at in positions if speakers.speaker_of(mentions[at]) == who)
     if any(_introduces(speakers, mention) for mention in own):
-        yield _SUREST
-    elif speakers.is_crowd and word in speakers.said_by[who]:
-        return  # People seldom say their own names.
-    for at in positions:
-        mention = mentions[at]
-        before, after = speakers.neighbours[dialogue.turn_of(mention.start)]
-        answers = who == (after or before)
-        is_call = speakers.is_apart(mention.start, mention.end)
-        if answers and is_call and mention.start not in speakers.quoted:
-            # A first mention is tied to its entity by the next one's link.
-            link = mentions[min(max(at, 1), len(mentions) - 1)].score or 0.0
-            yield min(link, _SUREST_IN_CROWD if speakers.is_crowd else _SUREST)
+        return _GIVEN
+    if speakers.is_crowd and word in speakers.said_by[who]:
+        return 0.0  # People seldom say their own names.
+    calls = (at for at in positions if _answerer(speakers, mentions[at]) == who)
+    # A first mention is tied to its entity by the next one's link.
+    links = (mentions[min(max(at, 1), len(mentions) - 1)].score or 0.0 for at in calls)
+    most = _CALLED_ONCE_IN_CROWD if speakers.is_crowd else _CALLED
+    return min(1 - prod(1 - min(link, most) for link in links), _CALLED)
+
+
+def _answerer(speakers: Speakers, name: Mention) -> str | None:
+    """If a name is called out, who speaks next, or else who spoke last."""
+    before, after = speakers.neighbours[speakers.dialogue.turn_of(name.start)]
+    is_call = speakers.is_apart(name.start, name.end) and name.start not in speakers.quoted
+    return (after or before) if is_call else None
 
 
 def _introduces(speakers: Speakers, name: Mention) -> bool:

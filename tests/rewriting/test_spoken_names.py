@@ -23,7 +23,7 @@ def test_an_annotated_name_is_certain(parse):
         (CALL, "Ines", 0.9),
         ("spk_0: Meet [Ines Roy|@spk_1] now. / " + CALL, "Ines Roy", 0.9),
         ("spk_0: Ask [Kurt|@spk_1] now. / " + CALL, "Ines", 0.9),
-        (f"{CROWD}{CALL} / spk_1: Hi. / {CALL}", "Ines", 0.9375),
+        (f"{CROWD}{CALL} / spk_1: Hi. / {CALL}", "Ines", 0.9),
     ],
     ids=["given", "given in a crowd", "here", "called", "in full", "not the first", "called twice"],
 )
