@@ -27,22 +27,43 @@ _JOBS = frozenset(
 TITLES = frozenset("doctor dr miss mr mrs ms mx prof professor".split())
 _NO_NAME = ROLE_WORDS | TITLES | PRONOUNS | frozenset("and for from ipad iphone the with".split())
 # "Mara (Acme)", "Mara | Sales", "Mara - Berlin": what follows a name is not part of it.
-_AFFILIATION = re.compile(r"[(\[|@]|\s[-–—/]\s")
+_AFFILIATION = re.compile(r"[(\[|@]|\s(?:--|[-–—/])\s")
 _LETTERS = re.compile(r"[^\W\d_]+")
 LONGEST_NAME = 4
-_ROLE = re.compile(rf"({'|'.join(ROLE_WORDS)})([ -](speaker|user|\w))?", re.IGNORECASE)
+# A label of these words alone names nobody: "Unidentified Male", "Speaker Two", "Left Channel".
+_PLACEHOLDERS = ROLE_WORDS | frozenset(
+    "all answer audience both call conference crosstalk everyone female in ipad iphone left male "
+    "member mic microphone multiple other others question right room speakers unnamed voice zoom "
+    "one two three four five six seven eight nine ten".split()
+)
+_NO_GIVEN_NAME = _TEAMS | _JOBS | ROLE_WORDS | frozenset("co corp inc jr ltd sr".split())
+# "Mara (Guest)", "Mara she/her", "Mara's iPhone".
+_ADDITION = re.compile(
+    r"\([^()]*\)|\[[^][]*\]|\b(s?he|they)/\w+(/\w+)?$|['’]s? (i?phone|ipad|laptop|macbook)\b.*",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f .'’-])+")
 
 
 def name_from_label(label: str) -> str | None:
     """Turn "Okafor, Mara (Guest)" into "Mara Okafor", and "spk_0" or "user" into None."""
-    name = " ".join(re.sub(r"\([^()]*\)|\[[^][]*\]", " ", label).split())
-    if name.count(",") == 1:
-        surname, given = name.split(",")
-        name = f"{given.strip()} {surname.strip()}"
-    if _ROLE.fullmatch(name) or not _NAME.fullmatch(name) or name.count(" ") > LONGEST_NAME + 1:
-        return None
-    return name
+    if re.search(r"\w@\w", label):
+        return None  # An address may be anyone's: "info@acme.com".
+    name = _AFFILIATION.split(" ".join(_ADDITION.sub(" ", label).split()))[0]
+    name, _, after = (part.strip() for part in name.partition(","))
+    if _is_given_name(after, name):
+        name = f"{after} {name}".strip()
+    words = {word for word in _LETTERS.findall(name.lower()) if len(word) > 1}
+    is_name = _NAME.fullmatch(name) and name.count(" ") <= LONGEST_NAME + 1
+    return name if is_name and not (words and words <= _PLACEHOLDERS) else None
+
+
+def _is_given_name(after: str, before: str) -> bool:
+    """Whether a label's comma is that of "van Dijk, Anna", not "Anna, PhD" or "Anna Dijk, Acme"."""
+    is_surname = all(word.islower() for word in before.split()[:-1])
+    is_plain = after.istitle() or before.isupper() or after[-2:].islower()
+    is_free = _NO_GIVEN_NAME.isdisjoint(_LETTERS.findall(f"{before} {after}".lower()))
+    return is_surname and is_plain and is_free and "," not in after
 
 
 def name_parts(label: str) -> set[str]:

@@ -40,6 +40,22 @@ def test_a_name_is_short_and_definite_or_is_not_used(last_turn, phrase, name):
     [
         *((label, "I agree.") for label in ("0", "spk_0", "SPEAKER_01", "Speaker 2", "A")),
         *((label, "I agree.") for label in ("user", "assistant", "AGENT", "Speaker B")),
+        *((label, "I agree.") for label in ("Speaker Two", "Unidentified Male", "Left Channel")),
+        *((label, "I agree.") for label in ("Question", "All", "iPhone (2)", "info@acme.com")),
+        *(
+            (label, "Mara Okafor agrees.")
+            for label in (
+                "Mara Okafor, CFO",
+                "Mara Okafor, Acme",
+                "Mara Okafor | Acme",
+                "Mara Okafor -- Acme -- Analyst",
+                "Mara Okafor she/her",
+                "Mara Okafor's iPhone",
+            )
+        ),
+        *((label, "Mara agrees.") for label in ("Mara, PhD", "Mara, Acme Inc.", "Mara - Berlin")),
+        ("Lee, DeShawn", "DeShawn Lee agrees."),
+        ("van Dijk, Anna", "Anna van Dijk agrees."),
         ("NASA", "NASA agrees."),
         ("Okafor, Mara (Guest)", "Mara Okafor agrees."),
         ("Zoë O'Neill", "Zoë O'Neill agrees."),
