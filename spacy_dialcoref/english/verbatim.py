@@ -42,7 +42,7 @@ _TECHNICAL = re.compile(
     r"\w[/\\@=]+\w|[^\W_]_+[^\W_]|://|\w\.[a-z]{2}|\w[(\[][\w)\]]|^[$@#/~.]*[$@#/~]\w|^--?[a-z]"
 )
 _SAYS = r"""(?:say|says|said|saying|asks?|asked|asking|replied|replies|answered|wrote|writes|reads
-    |shouted|yelled|whispered|texted|goes|thought|thinking|quote
+    |shouted|yelled|whispered|texted|goes|thinks|thought|thinking|wonders|quote
     |(?:was|were|is|be|['’](?:m|s|re))\s+(?:(?:just|all)\s+)?like)"""
 _REPORTED = re.compile(
     rf"""(?P<aside>\b(?:as|like|what|that|having|being)\s+(?:\w+\s+){{0,2}}?(?=said|says?\b))?

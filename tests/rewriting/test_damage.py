@@ -39,6 +39,7 @@ WRAPPERS = [
     *('"{}"', "“{}”", "„{}“", "”{}”", "«{}»", "» {} «", "‹{}›", "「{}」", "《{}》", "＂{}＂"),
     *("'{}'", "‘{}’", "‘the kids’ {}’", r'"a \" {}"', "&quot;{}&quot;"),
     *("He said, {}.", "She was like, {}.", "She told him: {}.", "{}, the landlord said."),
+    *("A customer thinks, {}.", "She wonders, {}."),
 ]
 INNER = st.lists(
     st.sampled_from(["it", "I", "it is broken", "I'm late", "for x in it"]), min_size=1
